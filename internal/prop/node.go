@@ -1,0 +1,191 @@
+// Package prop walks Pulumi property values while keeping each value's path, and whether it is secret or unknown.
+package prop
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+)
+
+// Hidden is what the Pulumi CLI puts in place of a secret that it cannot or will not decrypt, and what messages say
+// in place of a secret.
+const Hidden = "[secret]"
+
+// bridgeMarker is bookkeeping that bridged providers leave in every map of checked inputs.
+const bridgeMarker = "__defaults"
+
+// Node is a value and its place in a resource's properties. Children of a secret are secret, and children of an
+// unknown are that unknown.
+type Node struct {
+	value property.Value
+	path  string
+}
+
+// Root returns the node of a resource's properties.
+func Root(properties property.Map) Node { return Node{value: property.New(properties)} }
+
+// At returns the node of a value that stands at path.
+func At(path string, value property.Value) Node { return Node{value: value, path: path} }
+
+// Value returns the property value.
+func (n Node) Value() property.Value { return n.value }
+
+// Path returns the place in Pulumi's property path syntax.
+func (n Node) Path() string { return n.path }
+
+// Secret reports whether the value, or anything that holds it, is secret.
+func (n Node) Secret() bool { return n.value.Secret() }
+
+// Absent reports whether there is no value.
+func (n Node) Absent() bool { return n.value.IsNull() }
+
+// Unknown reports whether there is a value that cannot be read.
+func (n Node) Unknown() bool {
+	return n.value.IsComputed() || n.value.IsString() && n.value.AsString() == Hidden
+}
+
+// WhyUnknown words the reason that an unknown value cannot be read.
+func (n Node) WhyUnknown() string {
+	if n.value.IsComputed() {
+		return "the value is not known yet"
+	}
+	return "the value is an encrypted secret"
+}
+
+// Set reports whether the node is known to hold something other than a zero value.
+func (n Node) Set() bool {
+	switch v := n.value; {
+	case n.Unknown(), v.IsNull():
+		return false
+	case v.IsString():
+		return v.AsString() != ""
+	case v.IsBool():
+		return v.AsBool()
+	case v.IsNumber():
+		return v.AsNumber() != 0
+	case v.IsArray():
+		return v.AsArray().Len() > 0
+	case v.IsMap():
+		for range n.Entries() {
+			return true
+		}
+		return false
+	}
+	return true
+}
+
+// Text returns a known string, or a number or bool as providers spell it.
+func (n Node) Text() (string, bool) {
+	switch v := n.value; {
+	case n.Unknown():
+		return "", false
+	case v.IsString():
+		return v.AsString(), true
+	case v.IsBool():
+		return strconv.FormatBool(v.AsBool()), true
+	case v.IsNumber():
+		return strconv.FormatFloat(v.AsNumber(), 'f', -1, 64), true
+	}
+	return "", false
+}
+
+// Str returns the node's text, or "" when it has none.
+func (n Node) Str() string {
+	text, _ := n.Text()
+	return text
+}
+
+// Get descends through map keys.
+func (n Node) Get(keys ...string) Node {
+	for _, key := range keys {
+		if n.Unknown() {
+			return n
+		}
+		var value property.Value
+		if n.value.IsMap() {
+			value = n.value.AsMap().Get(key)
+		}
+		n = n.child(Join(n.path, key), value)
+	}
+	return n
+}
+
+// Items yields the elements of a list.
+func (n Node) Items() iter.Seq2[int, Node] {
+	return func(yield func(int, Node) bool) {
+		if !n.value.IsArray() {
+			return
+		}
+		for i, item := range n.value.AsArray().All {
+			if !yield(i, n.child(n.path+"["+strconv.Itoa(i)+"]", item)) {
+				return
+			}
+		}
+	}
+}
+
+// Entries yields the entries of a map in key order. The keys of a secret map stay out of the paths.
+func (n Node) Entries() iter.Seq2[string, Node] {
+	return func(yield func(string, Node) bool) {
+		if !n.value.IsMap() {
+			return
+		}
+		for key, value := range n.value.AsMap().AllStable {
+			if key == bridgeMarker {
+				continue
+			}
+			path := n.path
+			if !n.Secret() {
+				path = Join(path, key)
+			}
+			if !yield(key, n.child(path, value)) {
+				return
+			}
+		}
+	}
+}
+
+func (n Node) child(path string, value property.Value) Node {
+	if n.Secret() && !value.Secret() {
+		value = value.WithSecret(true)
+	}
+	return Node{value: value, path: path}
+}
+
+// Kind names the value's kind for a message: "a map", "a list".
+func (n Node) Kind() string {
+	switch v := n.value; {
+	case v.IsNull():
+		return "null"
+	case v.IsMap():
+		return "a map"
+	case v.IsArray():
+		return "a list"
+	case v.IsString():
+		return "a string"
+	case v.IsNumber():
+		return "a number"
+	case v.IsBool():
+		return "a boolean"
+	}
+	return "an asset or a resource"
+}
+
+// Quoted returns the node's text as a message may show it.
+func (n Node) Quoted() string { return Quote(n.Str(), n.Secret()) }
+
+// Join appends a map key to a property path.
+func Join(path, key string) string {
+	plain := key != "" && !strings.ContainsFunc(key, func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	})
+	switch {
+	case !plain:
+		return path + "[" + strconv.Quote(key) + "]"
+	case path == "":
+		return key
+	}
+	return path + "." + key
+}
