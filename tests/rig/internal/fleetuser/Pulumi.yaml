@@ -1,0 +1,6 @@
+name: fleet-user
+runtime: go
+config:
+  size:
+    type: integer
+    default: 1
