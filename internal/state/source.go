@@ -1,0 +1,106 @@
+package state
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// maxSize holds some 250,000 resources of a real stack.
+	maxSize = 1 << 30
+	// maxResourceSize bounds what the JSON decoder holds at once.
+	maxResourceSize = 64 << 20
+	// maxExpansion applies past freeExpansion. Real state shrinks 10 to 20 times, a stack of identical resources
+	// under 200 times, and a bomb 1,000 times.
+	maxExpansion  = 300
+	freeExpansion = 16 << 20
+	// maxDepth is far past WAF rules, the deepest of real inputs.
+	maxDepth = 256
+)
+
+var (
+	errTooLarge         = errors.New("it is larger than 1 GiB, the limit for a state file")
+	errResourceTooLarge = errors.New("it holds a resource or a value larger than 64 MiB, the limit")
+	errBomb             = errors.New("it expands to more than 300 times its size, the limit for a gzipped state file")
+	errTooDeep          = errors.New("it is nested more than 256 levels deep, the limit")
+	errZstd             = errors.New("it is compressed with zstd; pipe it in with `zstd -dc FILE | plumbline audit -`")
+)
+
+// source yields a file's text as UTF-8, counts its lines, and stops at the limits.
+type source struct {
+	text     io.Reader
+	stored   *counter
+	size     int64
+	newlines int
+	// resourceStart is the size when the last resource ended.
+	resourceStart int64
+	// err is kept since the JSON decoder words a reader's error as its own.
+	err error
+}
+
+func newSource(input io.Reader) (*source, error) {
+	stored := &counter{reader: input}
+	buffered := bufio.NewReaderSize(stored, 64<<10)
+	var text io.Reader = buffered
+	magic, err := buffered.Peek(4)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
+		return nil, errZstd
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+		if text, err = gzip.NewReader(buffered); err != nil {
+			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
+		}
+	}
+	return &source{text: transform.NewReader(text, unicode.BOMOverride(transform.Nop)), stored: stored}, nil
+}
+
+func (s *source) Read(buffer []byte) (int, error) {
+	// The decoder scans a long value again after each read, so short reads would make it slow.
+	var n int
+	var err error
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = s.text.Read(buffer[n:])
+		n += more
+		s.size += int64(more)
+		switch {
+		case s.size > maxSize:
+			err = errTooLarge
+		case s.size > freeExpansion+maxExpansion*s.stored.size:
+			err = errBomb
+		case s.size-s.resourceStart > maxResourceSize:
+			err = errResourceTooLarge
+		}
+	}
+	s.newlines += bytes.Count(buffer[:n], []byte{'\n'})
+	if err != nil && !errors.Is(err, io.EOF) {
+		s.err = err
+		return 0, err
+	}
+	return n, err
+}
+
+// lineBefore returns the line on which the last bytes that were read start.
+func (s *source) lineBefore(unread []byte) int {
+	return 1 + s.newlines - bytes.Count(unread, []byte{'\n'})
+}
+
+type counter struct {
+	reader io.Reader
+	size   int64
+}
+
+func (c *counter) Read(buffer []byte) (int, error) {
+	n, err := c.reader.Read(buffer)
+	c.size += int64(n)
+	return n, err
+}
