@@ -56,6 +56,7 @@ func (p *preview) add(op string, before, after *Resource) {
 		}
 		return
 	}
+	after.New = op == "create" || op == "replace" || op == "create-replacement"
 	if op == "same" {
 		p.sameListed++
 	}

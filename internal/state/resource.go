@@ -34,6 +34,8 @@ func (r *reader) resource() (*Resource, error) {
 			resource.rawOutputs, err = r.raw()
 		case "ignoreChanges":
 			resource.IgnoreChanges, err = r.texts(`"ignoreChanges"`)
+		case "replaceOnChanges":
+			resource.ReplaceOnChanges, err = r.texts(`"replaceOnChanges"`)
 		case "propertyDependencies":
 			resource.PropertyDependencies, err = r.propertyDependencies()
 		default:

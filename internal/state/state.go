@@ -29,6 +29,9 @@ type Resource struct {
 	Line int
 	// External marks a resource that the program reads with `get` and does not manage.
 	External bool
+	// New marks a resource that a preview creates or replaces, so that no change to its inputs disturbs anything more.
+	New              bool
+	ReplaceOnChanges []string
 
 	providerReference string
 	deleted           bool
