@@ -1,0 +1,93 @@
+// Package autotag merges tags into the inputs of pulumi-aws and aws-native resources, in the form that each type takes.
+//
+// Programs use it through package transforms and need only its options. The merge itself is pure: property values in,
+// property values out. The transforms, the auto-tag remediation and `plumbline plan` all call it.
+package autotag
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
+	"github.com/plumbline-iac/plumbline/internal/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/tagging"
+)
+
+// Resource is what a merge needs to know of a resource.
+type Resource struct {
+	// Type is a token such as "aws:ec2/vpc:Vpc". Name is used in errors.
+	Type, Name string
+	Inputs     property.Map
+	// Provider holds the provider's inputs, as far as they can be seen: version, defaultTags and ignoreTags.
+	Provider property.Map
+	// IgnoreChanges lists property paths that the merge must leave as they are.
+	IgnoreChanges []string
+}
+
+// Result is the outcome of a merge.
+type Result struct {
+	// Inputs are the resource's inputs with the tags in them.
+	Inputs property.Map
+	// Changes is empty when Inputs are as they were.
+	Changes []Change
+	Skips   []Skip
+}
+
+// Change is one thing that a merge did.
+type Change struct {
+	// Path is the property that changed, such as "tags" or "tagSpecifications[0].tags".
+	Path string
+	// Key and Value are the tag that was added or overwritten. Key is "" where no tag was: a map became a list, or
+	// propagateTags was set.
+	Key   string
+	Value property.Value
+	// Effect is what the change does to a resource that already exists.
+	Effect Effect
+}
+
+// Effect is how disruptive a change is.
+type Effect string
+
+// The effects.
+const (
+	InPlace            Effect = "in-place"
+	NewTemplateVersion Effect = "new-template-version"
+	Replacement        Effect = "replacement"
+)
+
+// Skip is something that a merge left alone, and why.
+type Skip struct {
+	// Path is "" when the whole resource was skipped, and Key is "" when every tag was.
+	Path, Key string
+	Reason    string
+	// Routine marks a skip that users expect: an excluded or untaggable type, or a resource's own value.
+	Routine bool
+}
+
+// Merge adds tags to a resource's inputs. Values are strings, and may be secret or unknown. Nothing that it is given is
+// changed, and merging into its own result changes nothing more.
+//
+// The error names the resource, key and rule of each tag that AWS would refuse or that ConflictIsError stops. The
+// result is still valid then, and lacks those tags.
+func (t *Tagger) Merge(resource Resource, tags property.Map) (Result, error) {
+	m := merger{options: t.options, resource: resource, result: Result{Inputs: resource.Inputs}}
+	if !catalogue.IsAWS(resource.Type) {
+		return m.result, nil
+	}
+	subject := tagging.New(resource.Type, resource.Inputs, tagging.ReadProvider(resource.Provider))
+	switch {
+	case t.excluded.Match(resource.Type, ""):
+		m.skip(Skip{Reason: "its type is excluded", Routine: true})
+	case !t.included.Empty() && !t.included.Match(resource.Type, ""):
+		m.skip(Skip{Reason: "its type is not included", Routine: true})
+	case !subject.Known:
+		m.skip(Skip{Reason: "this release of Plumbline does not know its type"})
+	default:
+		m.run(subject, tags)
+	}
+	if err := errors.Join(m.errs...); err != nil {
+		return m.result, fmt.Errorf("cannot tag %s %q: %w", resource.Type, resource.Name, err)
+	}
+	return m.result, nil
+}

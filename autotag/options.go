@@ -1,0 +1,104 @@
+package autotag
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/plumbline-iac/plumbline/internal/pattern"
+	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/tagging"
+)
+
+// Option changes how tags are merged.
+type Option func(*options)
+
+type options struct {
+	conflict         Conflict
+	include, exclude []string
+	propagate        map[string]bool
+	launchTypes      []string
+	allowReplacement bool
+	tasks            bool
+}
+
+// Conflict says who wins when a resource already has a key with another value.
+type Conflict string
+
+// The ways to settle a conflict.
+const (
+	ResourceWins    Conflict = "resource"
+	AutoTagWins     Conflict = "auto-tag"
+	ConflictIsError Conflict = "error"
+)
+
+// OnConflict sets who wins a conflict. The default is ResourceWins.
+func OnConflict(winner Conflict) Option { return func(o *options) { o.conflict = winner } }
+
+// Include limits tagging to the types that match a pattern, such as "aws:ec2/*". A * stands for any text.
+func Include(patterns ...string) Option {
+	return func(o *options) { o.include = append(o.include, patterns...) }
+}
+
+// Exclude leaves alone the types that match a pattern, even if Include matches them.
+func Exclude(patterns ...string) Option {
+	return func(o *options) { o.exclude = append(o.exclude, patterns...) }
+}
+
+// PropagateAtLaunch sets the flag of a key's entry when it is added to an autoscaling group. The default is true. An
+// entry that the program wrote keeps its own flag.
+func PropagateAtLaunch(key string, propagate bool) Option {
+	return func(o *options) { o.propagate[key] = propagate }
+}
+
+// TagSpecifications also tags what launch templates launch: "instance", "volume" and "network-interface", or all three
+// when none is named. Each is added only where a launch would create one.
+//
+// Every change to these tags makes a new template version, and that rolls the nodes of each EKS node group that follows
+// it. Keep values that change often, such as a commit, out of them.
+func TagSpecifications(resourceTypes ...string) Option {
+	if len(resourceTypes) == 0 {
+		resourceTypes = tagging.LaunchTypes
+	}
+	return func(o *options) { o.launchTypes = append(o.launchTypes, resourceTypes...) }
+}
+
+// AllowReplacement also adds tags that can be set only at creation. Changing them replaces the resource, and some such
+// resources hold data.
+func AllowReplacement() Option { return func(o *options) { o.allowReplacement = true } }
+
+// PropagateToECSTasks sets propagateTags to SERVICE on ECS services that leave it unset, so that new tasks get the
+// service's tags.
+func PropagateToECSTasks() Option { return func(o *options) { o.tasks = true } }
+
+// Tagger merges tags by a set of options. It is safe for concurrent use.
+type Tagger struct {
+	options            options
+	included, excluded pattern.List
+}
+
+// New returns a Tagger, or an error that names the bad option.
+func New(opts ...Option) (*Tagger, error) {
+	tagger := &Tagger{options: options{conflict: ResourceWins, propagate: map[string]bool{}}}
+	for _, opt := range opts {
+		if opt != nil {
+			opt(&tagger.options)
+		}
+	}
+	winners := []string{string(ResourceWins), string(AutoTagWins), string(ConflictIsError)}
+	if winner := string(tagger.options.conflict); !slices.Contains(winners, winner) {
+		return nil, fmt.Errorf("onConflict: %q is not a choice; %s", winner, suggest.Hint(winner, winners))
+	}
+	for _, resourceType := range tagger.options.launchTypes {
+		if !slices.Contains(tagging.LaunchTypes, resourceType) {
+			return nil, fmt.Errorf("tagSpecifications: not every launch creates a %q; %s", resourceType, suggest.Hint(resourceType, tagging.LaunchTypes))
+		}
+	}
+	var err error
+	if tagger.included, err = pattern.ParseTypes(tagger.options.include); err != nil {
+		return nil, fmt.Errorf("include: %w", err)
+	}
+	if tagger.excluded, err = pattern.ParseTypes(tagger.options.exclude); err != nil {
+		return nil, fmt.Errorf("exclude: %w", err)
+	}
+	return tagger, nil
+}
