@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumbline-iac/plumbline/internal/pattern"
 	"github.com/plumbline-iac/plumbline/internal/suggest"
 )
 
@@ -31,7 +31,7 @@ func (c Config) Decode(target any) error {
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		single, err := json.Marshal(map[string]json.RawMessage{key: settings[key]})
 		if err == nil {
-			err = json.NewDecoder(bytes.NewReader(single)).Decode(target)
+			err = json.Unmarshal(single, target)
 		}
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return fmt.Errorf("%s: got a JSON %s where %s belongs", key, mismatch.Value, jsonKind(mismatch.Type.Kind().String()))
@@ -48,6 +48,21 @@ func ConfigOf(c Config, policy string) Config { return Config{policy: policy, al
 
 // NewConfig returns one policy's view of a pack's configuration, for drivers that read settings themselves.
 func NewConfig(all map[string]PolicyConfig, policy string) Config { return Config{policy: policy, all: all} }
+
+// Excluded returns the patterns of a policy's `exclude` setting.
+func Excluded(c Config) (pattern.List, error) {
+	var settings struct {
+		Exclude []string `json:"exclude"`
+	}
+	if err := c.Decode(&settings); err != nil {
+		return pattern.List{}, err
+	}
+	list, err := pattern.Parse(settings.Exclude)
+	if err != nil {
+		return list, fmt.Errorf("exclude: %w", err)
+	}
+	return list, nil
+}
 
 func jsonKind(goKind string) string {
 	switch {

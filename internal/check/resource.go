@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -31,6 +32,21 @@ func (r *Resource) Outputs() property.Map {
 
 // SetOutputs gives a resource its outputs. They are decoded on first use, since checks read those of few types.
 func SetOutputs(r *Resource, decode func() property.Map) { r.outputs = sync.OnceValue(decode) }
+
+// Deployed returns a resource with what the engine adds for stack checks. It keeps the work done on the inputs.
+func Deployed(r *Resource, dependencies map[string][]string, outputs func() property.Map) *Resource {
+	deployed := withInputs(r, r.Inputs)
+	deployed.PropertyDependencies = dependencies
+	SetOutputs(deployed, outputs)
+	r.memo.mutex.Lock()
+	defer r.memo.mutex.Unlock()
+	deployed.memo.entries = maps.Clone(r.memo.entries)
+	return deployed
+}
+
+func withInputs(r *Resource, inputs property.Map) *Resource {
+	return &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: inputs, Provider: r.Provider, IgnoreChanges: r.IgnoreChanges}
+}
 
 // Stack is every resource of a stack, in a stable order.
 type Stack struct {

@@ -30,6 +30,8 @@ type active struct {
 
 func (a *active) excludes(r *Resource) bool { return a.exclude.Match(r.Type, r.URN) }
 
+func (a *active) remediates() bool { return a.checks.Remediate != nil && a.level == Remediate }
+
 // NewRunner configures the policies. As in Pulumi's config file, the entry "all" sets the level of every policy that
 // names none. Its error names every policy and key that is wrong.
 func NewRunner(policies []Policy, config map[string]PolicyConfig) (*Runner, error) {
@@ -83,15 +85,9 @@ func activate(policy Policy, all map[string]PolicyConfig) (*active, error) {
 	if err := refuseUnknownKeys(policy, own); err != nil {
 		return nil, err
 	}
-	var common struct {
-		Exclude []string `json:"exclude"`
-	}
-	if err := config.Decode(&common); err != nil {
-		return nil, err
-	}
-	exclude, err := pattern.Parse(common.Exclude)
+	exclude, err := Excluded(config)
 	if err != nil {
-		return nil, fmt.Errorf("exclude: %w", err)
+		return nil, err
 	}
 	checks := policy.Checks
 	if policy.Configure != nil {
@@ -148,6 +144,9 @@ func (r *Runner) Stack(deployment Deployment, resources []*Resource) Result {
 	return result
 }
 
+// Remediates reports whether any policy would run a remediation.
+func (r *Runner) Remediates() bool { return slices.ContainsFunc(r.policies, (*active).remediates) }
+
 // Remediation is a resource's inputs as one policy changed them.
 type Remediation struct {
 	Policy string
@@ -159,7 +158,7 @@ func (r *Runner) Remediate(deployment Deployment, resource *Resource) ([]Remedia
 	var remediations []Remediation
 	var panics Result
 	for _, policy := range r.policies {
-		if policy.checks.Remediate == nil || policy.level != Remediate || policy.excludes(resource) {
+		if !policy.remediates() || policy.excludes(resource) {
 			continue
 		}
 		pass := &Pass{Level: policy.level, Deployment: deployment, policy: policy, resource: resource, result: &panics}
@@ -168,10 +167,7 @@ func (r *Runner) Remediate(deployment Deployment, resource *Resource) ([]Remedia
 			quiet.result = new(Result)
 			if inputs, changed := policy.checks.Remediate(&quiet, resource); changed {
 				remediations = append(remediations, Remediation{Policy: policy.name, Inputs: inputs})
-				resource = &Resource{
-					URN: resource.URN, Type: resource.Type, Name: resource.Name,
-					Inputs: inputs, Provider: resource.Provider, IgnoreChanges: resource.IgnoreChanges,
-				}
+				resource = withInputs(resource, inputs)
 			}
 		})
 	}

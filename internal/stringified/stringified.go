@@ -1,0 +1,156 @@
+// Package stringified finds the text that each Pulumi SDK leaves where a program turned an Output into a string.
+package stringified
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumbline-iac/plumbline/internal/unwrap"
+)
+
+// Match is a stringified Output.
+type Match struct {
+	// Offset is where it starts or, when Encoded, where the base64 that holds it starts.
+	Offset  int
+	Encoded bool
+	// Language is the SDK's, and Fix is how a program in it builds such text.
+	Language, Fix string
+	Likely        bool
+}
+
+type marker struct {
+	language, fix string
+	hint          string // a literal in every match
+	pattern       string
+}
+
+const (
+	nodeFix   = "build the text with pulumi.interpolate or pulumi.jsonStringify, or inside apply"
+	pythonFix = "build the text with Output.format or Output.json_dumps, or inside apply"
+	dotnetFix = "build the text with Output.Format or Output.JsonSerialize, or inside Apply"
+	javaFix   = "build the text with Output.format, or inside applyValue"
+	goFix     = "build the text with pulumi.Sprintf or a userdata builder, or inside ApplyT"
+
+	// gap is a space, or the line break that a YAML writer put in its place. quote is ' as JSON and shells escape it.
+	gap   = `(?:\s|\\n|\\)+`
+	quote = `(?:['\\"]|u0027)+`
+
+	goAddress = `\{0x[0-9a-f]{8,11}[08]\}`
+)
+
+// Only the start of each warning is matched: its tail varies by release, and JSON escapes its angle brackets.
+var markers = []marker{
+	{"Node.js", nodeFix, "Calling", `Calling` + gap + `\[to(?:String|JSON)\]` + gap + `on` + gap + `an` + gap + `\[Output`},
+	{".NET", dotnetFix, "Calling", `Calling` + gap + `\[ToString\]` + gap + `on` + gap + `an` + gap + `\[Output`},
+	{"Python", pythonFix, "__str__", `Calling` + gap + `\[?__str__\]?` + gap + `on` + gap + `an` + gap + `\[?Output`},
+	{"Java", javaFix, "Calling", `Calling` + gap + quote + `toString` + quote + gap + `on` + gap + `an` + gap + quote + `Output`},
+	{"Python", pythonFix, "pulumi.output.", `pulumi\.output\.Output` + gap + `object` + gap + `at` + gap + `0x`},
+	{".NET", dotnetFix, "Pulumi.", "Pulumi\\.(?:Output|Input)(?:`|\\\\u0060)1\\["},
+	{"Java", javaFix, "com.pulumi.", `com\.pulumi\.core\.internal\.OutputInternal@[0-9a-f]+`},
+	{"Go", goFix, "OutputState", `%!\w\(\*\w+\.OutputState=|OutputState:(?:\(\*\w+\.OutputState\)\()?0x[0-9a-f]{6}`},
+	{"Go", "call Elem() on a pointer Output before formatting it", "%!", `%!\w\(\*(?:string|int|bool|float64)=0x[0-9a-f]{6}`},
+	{"Go", goFix, "{0x", goAddress},
+}
+
+var compiled = sync.OnceValue(func() []*regexp.Regexp {
+	expressions := make([]*regexp.Regexp, len(markers))
+	for i, m := range markers {
+		expressions[i] = regexp.MustCompile(m.pattern)
+	}
+	return expressions
+})
+
+const (
+	// shortest is the length of the shortest marker, a Go address; shortestEncoded is that in base64.
+	shortest, shortestEncoded = 13, 20
+	// maxLayers allows for base64 within a base64 part of base64 user data.
+	maxLayers = 3
+	// maxMatches is more than anyone will read.
+	maxMatches = 20
+)
+
+// Find returns the matches in text, in order, those under base64 and gzip included.
+func Find(text string) []Match {
+	budget := unwrap.MaxUnzipped
+	return find(text, maxLayers, &budget)
+}
+
+// In reports whether text holds a stringified Output.
+func In(text string) bool { return len(Find(text)) > 0 }
+
+// find spends budget on what it decompresses, so that many small bombs cost no more than one.
+func find(text string, layers int, budget *int) []Match {
+	if len(text) < shortest {
+		return nil
+	}
+	var found []Match
+	for i, m := range markers {
+		if !strings.Contains(text, m.hint) {
+			continue
+		}
+		for _, at := range compiled()[i].FindAllStringIndex(text, maxMatches) {
+			match := Match{Offset: at[0], Language: m.language, Fix: m.fix}
+			if m.pattern == goAddress {
+				if !looksLikeAddress(text[at[0]+len("{0x") : at[1]-1]) {
+					continue
+				}
+				// As in a C initialiser.
+				match.Likely = strings.HasPrefix(text[at[1]:], ";") && strings.HasSuffix(text[:at[0]], "= ")
+			}
+			found = append(found, match)
+		}
+	}
+	for start, end := nextBase64(text, 0); layers > 0 && start < end && len(found) < maxMatches; start, end = nextBase64(text, end) {
+		decoded, ok := unwrap.Base64(strings.ReplaceAll(text[start:end], " ", ""))
+		if ok && unwrap.IsGzip(decoded) && *budget > 0 {
+			var err error
+			if decoded, err = unwrap.Gunzip(decoded); err != nil {
+				*budget -= unwrap.MaxUnzipped / 4
+			}
+			*budget -= len(decoded)
+		}
+		if inner := find(decoded, layers-1, budget); ok && len(inner) > 0 {
+			inner[0].Offset, inner[0].Encoded = start, true
+			found = append(found, inner[0])
+		}
+	}
+	slices.SortFunc(found, func(a, b Match) int { return a.Offset - b.Offset })
+	return found
+}
+
+// looksLikeAddress tells a heap address from a mask or a round constant, which repeat a digit or two.
+func looksLikeAddress(digits string) bool {
+	distinct := len(slices.Compact(slices.Sorted(slices.Values([]byte(digits)))))
+	return digits[0] != '0' && (distinct > 3 || distinct == 3 && strings.HasPrefix(digits, "c000"))
+}
+
+// nextBase64 returns the bounds of the next run of base64 that could hold a marker. A long line joins the next one.
+func nextBase64(text string, from int) (start, end int) {
+	const wrapped = 60
+	for start = from; start < len(text); start = end + 1 {
+		for end = start; ; {
+			line := end
+			for end < len(text) && isBase64(text[end]) {
+				end++
+			}
+			rest := strings.TrimLeft(strings.TrimPrefix(text[end:], "\r"), "\n ")
+			if end-line < wrapped || (end-line)%4 != 0 || rest == "" || !isBase64(rest[0]) || !strings.Contains(text[end:len(text)-len(rest)], "\n") {
+				break
+			}
+			end = len(text) - len(rest)
+		}
+		for padding := 0; padding < 2 && end < len(text) && text[end] == '=' && end-start >= shortestEncoded-2; padding++ {
+			end++
+		}
+		if end-start >= shortestEncoded {
+			return start, end
+		}
+	}
+	return len(text), len(text)
+}
+
+func isBase64(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '+' || b == '/'
+}
