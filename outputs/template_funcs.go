@@ -1,0 +1,93 @@
+package outputs
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"text/template"
+	"unicode/utf8"
+
+	"github.com/plumbline-iac/plumbline/internal/serialize"
+)
+
+var templateFuncs = template.FuncMap{
+	"index":    strictIndex,
+	"required": required,
+	"print":    func(values ...any) (string, error) { return fmt.Sprint(values...), noneNil(values...) },
+	"println":  func(values ...any) (string, error) { return fmt.Sprintln(values...), noneNil(values...) },
+	"printf": func(format string, values ...any) (string, error) {
+		return fmt.Sprintf(format, values...), noneNil(values...)
+	},
+	"quote": func(value any) (string, error) {
+		text := fmt.Sprint(value)
+		if !utf8.ValidString(text) {
+			return "", serialize.ErrNotUTF8
+		}
+		return serialize.Quoted(text), noneNil(value)
+	},
+	"shellQuote": func(value any) (string, error) {
+		text := fmt.Sprint(value)
+		if strings.Contains(text, "\x00") {
+			return "", errors.New("a shell cannot take a NUL")
+		}
+		return serialize.ShellWord(text), noneNil(value)
+	},
+}
+
+var errNil = errors.New("the value is nil; test it with if or with")
+
+func noneNil(values ...any) error {
+	for _, value := range values {
+		if v := reflect.ValueOf(value); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+			return errNil
+		}
+	}
+	return nil
+}
+
+func required(value any) (any, error) { return value, noneNil(value) }
+
+// strictIndex stands in for the built-in index, which returns a zero value for a missing key.
+func strictIndex(from reflect.Value, keys ...reflect.Value) (reflect.Value, error) {
+	for _, key := range keys {
+		from, key = reflect.Indirect(concrete(from)), concrete(key)
+		switch kind := from.Kind(); {
+		case !from.IsValid() || !key.IsValid():
+			return from, errNil
+		case kind == reflect.Map:
+			if from = lookUp(from, key); !from.IsValid() {
+				return from, fmt.Errorf("the map has no key %#v", key)
+			}
+		case kind != reflect.Slice && kind != reflect.Array && kind != reflect.String || !key.CanInt():
+			return from, fmt.Errorf("cannot index a %s with a %s", from.Type(), key.Type())
+		case key.Int() < 0 || key.Int() >= int64(from.Len()):
+			return from, fmt.Errorf("index %d is out of range", key.Int())
+		default:
+			from = from.Index(int(key.Int()))
+		}
+	}
+	return from, nil
+}
+
+// lookUp also compares keys as text, since a template cannot write a constant of a named or sized type.
+func lookUp(in, key reflect.Value) reflect.Value {
+	if key.Type().AssignableTo(in.Type().Key()) {
+		if found := in.MapIndex(key); found.IsValid() {
+			return found
+		}
+	}
+	for candidate, value := range in.Seq2() {
+		if fmt.Sprint(concrete(candidate)) == fmt.Sprint(key) {
+			return value
+		}
+	}
+	return reflect.Value{}
+}
+
+func concrete(v reflect.Value) reflect.Value {
+	if v.Kind() == reflect.Interface {
+		return v.Elem()
+	}
+	return v
+}
