@@ -1,0 +1,3 @@
+name: machine-list
+runtime: go
+description: A Kubernetes List of Machines, in YAML, from instances' Outputs
