@@ -65,7 +65,7 @@ func New(pack check.Pack, config *packconfig.File) (*Auditor, error) {
 	if err != nil {
 		return nil, err
 	}
-	coverage, err := newCoverageRule(runner, config.Policies)
+	coverage, err := newCoverageRule(config.Policies)
 	return &Auditor{pack: pack, runner: runner, exceptions: config.Exceptions, coverage: coverage}, err
 }
 

@@ -1,6 +1,13 @@
 package audit
 
-import "github.com/plumbline-iac/plumbline/internal/check"
+import (
+	"slices"
+
+	"github.com/plumbline-iac/plumbline/internal/check"
+	"github.com/plumbline-iac/plumbline/internal/pattern"
+	"github.com/plumbline-iac/plumbline/internal/tagconfig"
+	"github.com/plumbline-iac/plumbline/internal/tagging"
+)
 
 // Coverage counts the resources that take tags, and those of them that have the wanted ones.
 type Coverage struct {
@@ -14,8 +21,46 @@ func (c *Coverage) Add(other Coverage) {
 	c.Tagged += other.Tagged
 }
 
-type coverageRule struct{ keys []string }
+// coverageRule wants the required keys, or else the auto-tags' keys, or else any tag.
+type coverageRule struct {
+	keys    []string
+	exclude pattern.List
+}
 
-func newCoverageRule(*check.Runner, map[string]check.PolicyConfig) (coverageRule, error) { return coverageRule{}, nil }
+func newCoverageRule(policies map[string]check.PolicyConfig) (coverageRule, error) {
+	config := check.NewConfig(policies, tagconfig.AutoTagPolicy)
+	required, err := tagconfig.ReadRequired(config)
+	if err != nil {
+		return coverageRule{}, err
+	}
+	if len(required.Keys) > 0 {
+		return coverageRule{required.Keys, required.Exclude}, nil
+	}
+	auto, err := tagconfig.ReadAuto(config)
+	if err != nil {
+		return coverageRule{}, err
+	}
+	exclude, err := check.Excluded(config)
+	return coverageRule{auto.Keys, exclude}, err
+}
 
-func (c coverageRule) of(*check.Resource) Coverage { return Coverage{} }
+// of counts a resource unless it takes no tags, is excluded, or may have the keys in a value that cannot be read.
+func (c coverageRule) of(resource *check.Resource) Coverage {
+	subject := tagging.Of(resource)
+	if !subject.Takes() || c.exclude.Match(resource.Type, resource.URN) {
+		return Coverage{}
+	}
+	own, _ := subject.Own()
+	tags := own.Effective()
+	lacks := func(key string) bool {
+		_, found := tags.Find(key, own.Rules.FoldCase)
+		return !found
+	}
+	switch {
+	case len(tags.Tags) > 0 && !slices.ContainsFunc(c.keys, lacks):
+		return Coverage{Taggable: 1, Tagged: 1}
+	case tags.Hidden != nil:
+		return Coverage{}
+	}
+	return Coverage{Taggable: 1}
+}

@@ -209,3 +209,22 @@ func TestManyResourcesKeepTheirOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestTagCoverage(t *testing.T) {
+	inFolder(t, map[string]string{
+		"none.json":     `{}`,
+		"required.json": `{"required-tags": {"keys": ["Owner"], "exclude": ["*::bare"]}, "auto-tag": {"tags": {"Team": "a"}}}`,
+		"auto.json":     `{"auto-tag": {"tags": {"Team": "a"}}}`,
+	})
+	state := export(
+		resource("pulumi:providers:aws", "p", `{"defaultTags": "{\"tags\": {\"Owner\": \"a\"}}"}`),
+		resource(vpcType, "by-default", `{}`, `"provider": "`+urnOf("pulumi:providers:aws", "p")+`::id"`),
+		resource(vpcType, "other-key", `{"tags": {"Team": "a"}}`),
+		resource(vpcType, "bare", `{}`),
+		resource(vpcType, "hidden", `{"tags": `+encrypted+`}`),
+		resource("aws:ec2/route:Route", "untaggable", `{}`),
+	)
+	run(plumbline(), state, "audit", "-c", "none.json", "-").expect(t, 0, "2/3 (66%)", "have any tag.")
+	run(plumbline(), state, "audit", "-c", "required.json", "-").expect(t, 1, "1/2 (50%)", "have Owner.")
+	run(plumbline(), state, "audit", "-c", "auto.json", "-").expect(t, 0, "1/3 (33%)", "have Team.")
+}

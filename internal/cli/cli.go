@@ -63,7 +63,7 @@ Exit status: 0 no mandatory finding, 1 at least one, 2 could not run.`),
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.auditCommand())
+	root.AddCommand(a.auditCommand(), a.planCommand(), a.checkCommand(), a.explainCommand())
 	return root
 }
 

@@ -92,18 +92,29 @@ func (f File) Read(stdin io.Reader, each func(*Stack)) error {
 	if f.Err != nil {
 		return f.Err
 	}
-	if f.Path == Stdin {
-		return Read(stdin, each)
-	}
-	file, err := os.Open(f.Path)
+	input, err := Open(f.Path, stdin)
 	if err != nil {
-		return cause(err)
+		return err
 	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > maxSize {
-		return errTooLarge
+	defer func() { _ = input.Close() }()
+	return cause(Read(input, each))
+}
+
+// Open opens a file or standard input, and refuses a folder or a file past the limit before any of it is read.
+func Open(path string, stdin io.Reader) (io.ReadCloser, error) {
+	if path == Stdin {
+		return io.NopCloser(stdin), nil
 	}
-	return cause(Read(file, each))
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, errors.New("it is a folder")
+	} else if err == nil && info.Size() > maxSize {
+		return nil, errTooLarge
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, cause(err)
+	}
+	return file, nil
 }
 
 // cause drops the path from an error, since whoever reports it names the file.

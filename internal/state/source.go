@@ -26,7 +26,7 @@ const (
 )
 
 var (
-	errTooLarge         = errors.New("it is larger than 1 GiB, the limit for a state file")
+	errTooLarge         = errors.New("it is larger than 1 GiB, the limit for a file")
 	errResourceTooLarge = errors.New("it holds a resource or a value larger than 64 MiB, the limit")
 	errBomb             = errors.New("it expands to more than 300 times its size, the limit for a gzipped state file")
 	errTooDeep          = errors.New("it is nested more than 256 levels deep, the limit")
