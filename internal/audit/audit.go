@@ -78,8 +78,10 @@ func (a *Auditor) Run(inputs state.Inputs) *Report {
 }
 
 func (a *Auditor) stack(file string, saved *state.Stack) *Stack {
+	stackWide := make(chan check.Result)
+	go func() { stackWide <- a.runner.Stack(check.Deployment{}, saved.Checked()) }()
 	result, coverage := a.resources(saved.Resources)
-	result.Add(a.runner.Stack(check.Deployment{}, saved.Checked()))
+	result.Add(<-stackWide)
 	stack := &Stack{
 		Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Omitted: saved.Omitted,
 		Findings: make([]Finding, 0, len(result.Findings)), Unchecked: result.Unchecked, Coverage: coverage,

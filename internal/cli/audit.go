@@ -85,7 +85,7 @@ func (a *app) audit(flags auditFlags, args []string) error {
 	err = report.Audit(a.stdout, result, flags.output)
 	a.finish(result.Unread, result.Counts().Mandatory > 0)
 	if written != "" {
-		a.say("note", written)
+		a.say("note", written+gaps(result))
 	}
 	return errors.Join(err, writeErr)
 }
@@ -108,9 +108,17 @@ func writeExceptions(flags auditFlags, config *packconfig.File, result *audit.Re
 		return "", fmt.Errorf("the exceptions were not written to %s: %w", flags.config, err)
 	}
 	result.Except(config.Exceptions)
-	message := "excepted " + report.Count(count, "finding") + " in " + flags.config
+	return "excepted " + report.Count(count, "finding") + " in " + flags.config, nil
+}
+
+// gaps words where an old fault may be that got no exception, and so would block.
+func gaps(result *audit.Report) string {
+	var text string
 	if len(result.Failed) > 0 {
-		message += "\nthe inputs that could not be read got no new exceptions; mend them and run this again"
+		text += "\nthe inputs that could not be read got no new exceptions; mend them and run this again"
 	}
-	return message, nil
+	if unchecked := result.Counts().Unchecked; unchecked > 0 {
+		text += "\n" + report.Count(unchecked, "unchecked value") + " got no exception; to check secrets, export with --show-secrets"
+	}
+	return text
 }

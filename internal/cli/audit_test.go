@@ -132,7 +132,7 @@ func TestWriteExceptions(t *testing.T) {
 	write := func(files ...string) outcome {
 		return run(acme, "", append([]string{"audit", "--config", "policy.json", "--write-exceptions", "--reason", "OPS-1"}, files...)...)
 	}
-	write("prod.json").expect(t, 0, "excepted 1 finding in policy.json")
+	write("prod.json").expect(t, 0, "excepted 1 finding in policy.json", "1 unchecked value got no exception")
 	first := readFile(t, "policy.json")
 	if strings.Contains(first, "doubtful") {
 		t.Errorf("a likely finding was excepted:\n%s", first)
