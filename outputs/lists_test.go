@@ -64,8 +64,8 @@ func TestLists(t *testing.T) {
 }
 
 func TestOrderIsNotThatOfArrival(t *testing.T) {
-	first, resolveFirst, _ := pulumi.NewOutput()
-	items := list(first.(pulumi.AnyOutput), pulumi.Any("second"))
+	first, resolveFirst := out.Pending()
+	items := list(first, pulumi.Any("second"))
 	result := outputs.Map(items, func(o pulumi.AnyOutput) pulumi.AnyOutput { return o })
 	items[1] = pulumi.Any("changed after the call")
 	resolveFirst("first")

@@ -35,7 +35,7 @@ func Template(text string, data any) pulumi.StringOutput {
 	})
 }
 
-// refuseNil pipes whatever an action prints through required. Otherwise a nil would come out as "<no value>".
+// refuseNil pipes whatever an action prints through a check. Otherwise a nil would come out as "<no value>".
 func refuseNil(list *parse.ListNode) {
 	if list == nil {
 		return
@@ -46,7 +46,7 @@ func refuseNil(list *parse.ListNode) {
 		case *parse.ActionNode:
 			if len(node.Pipe.Decl) == 0 {
 				call := node.Pipe.Cmds[0].Copy().(*parse.CommandNode)
-				call.Args = []parse.Node{parse.NewIdentifier("required").SetPos(node.Pos)}
+				call.Args = []parse.Node{parse.NewIdentifier(printing).SetPos(node.Pos), &parse.StringNode{Quoted: node.Pipe.String()}}
 				node.Pipe.Cmds = append(node.Pipe.Cmds, call)
 			}
 		case *parse.IfNode:

@@ -11,11 +11,14 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/serialize"
 )
 
+// printing is the function that refuseNil adds. Its first argument is there to name the action in an error.
+const printing = "_printing"
+
 var templateFuncs = template.FuncMap{
-	"index":    strictIndex,
-	"required": required,
-	"print":    func(values ...any) (string, error) { return fmt.Sprint(values...), noneNil(values...) },
-	"println":  func(values ...any) (string, error) { return fmt.Sprintln(values...), noneNil(values...) },
+	"index":   strictIndex,
+	printing:  func(_ string, value any) (any, error) { return value, noneNil(value) },
+	"print":   func(values ...any) (string, error) { return fmt.Sprint(values...), noneNil(values...) },
+	"println": func(values ...any) (string, error) { return fmt.Sprintln(values...), noneNil(values...) },
 	"printf": func(format string, values ...any) (string, error) {
 		return fmt.Sprintf(format, values...), noneNil(values...)
 	},
@@ -45,8 +48,6 @@ func noneNil(values ...any) error {
 	}
 	return nil
 }
-
-func required(value any) (any, error) { return value, noneNil(value) }
 
 // strictIndex stands in for the built-in index, which returns a zero value for a missing key.
 func strictIndex(from reflect.Value, keys ...reflect.Value) (reflect.Value, error) {

@@ -51,6 +51,10 @@ func TestTemplate(t *testing.T) {
 		{"{{range .}}{{.Zone}}{{end}}", list(shared, shared), "zz"},
 		{"{{shellQuote .}} {{quote .}}", pulumi.String("it's \"$(é)\""), `'it'\''s "$(é)"' "it's \"$(\u00E9)\""`},
 		{`{{define "n"}}<{{.}}>{{end}}{{$x := .Nil}}{{template "n" .A}}`, data{"A": pulumi.String("{{.}}"), "Nil": nil}, "<{{.}}>"},
+		{"{{.StringOutput}}:{{.Port}}", struct {
+			pulumi.StringOutput
+			Port int
+		}{pulumi.Sprintf("host"), 80}, "host:80"},
 		{"no data", nil, "no data"},
 		{"{{.A}}", data{"A": out.Unknown[string]("a"), "Unused": out.Secret(out.From("b", 1))}, "secret unknown from a, b"},
 		{"{{.A}}", data{"A": out.From("outer", list(out.Unknown[int]("a"), out.From("b", 1)))}, "unknown from a, b, outer"},
@@ -72,7 +76,7 @@ func TestTemplateErrors(t *testing.T) {
 		{`{{index . "b"}}`, pulumi.StringMap{"a": pulumi.String("")}, `no key "b"`},
 		{`{{index . 1}}`, list(1), "out of range"},
 		{"{{.A}}", nil, "nil data"},
-		{"\n{{with .}}{{.A}}{{end}}", data{"A": out.From[*string]("a", nil)}, "text:2"},
+		{"\n{{with .}}{{.A}}{{end}}", data{"A": out.From[*string]("a", nil)}, `text:2:12: executing "text" at <_printing .A>`},
 		{`{{printf "%s" .Unset}}`, server{}, "the value is nil"},
 		{"{{shellQuote .}}", "\x00", "NUL"},
 		{"{{.A", data{"A": out.Unknown[string]("a")}, "unclosed action"},
@@ -95,7 +99,7 @@ func TestTemplateErrorsHoldNoSecret(t *testing.T) {
 func TestCycles(t *testing.T) {
 	pointer, mapped, sliced := &server{}, data{}, make([]any, 1)
 	pointer.Next, mapped["self"], sliced[0] = pointer, mapped, sliced
-	output, resolve, _ := pulumi.NewOutput()
+	output, resolve := out.Pending()
 	resolve(data{"self": output})
 	for _, cyclic := range []any{pointer, mapped, sliced, output, pulumix.Val(pointer)} {
 		out.MustFail(t, outputs.Template("", cyclic), "refers to itself")
@@ -104,7 +108,7 @@ func TestCycles(t *testing.T) {
 }
 
 func TestDataIsCopiedAtTheCall(t *testing.T) {
-	late, resolve, _ := pulumi.NewOutput()
+	late, resolve := out.Pending()
 	given := &struct {
 		Late pulumi.Output
 		Name string

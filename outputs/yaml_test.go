@@ -26,7 +26,7 @@ type object struct {
 	meta
 	Name     pulumi.StringInput    `yaml:"name" json:"ignored"`
 	Optional pulumi.StringPtrInput `pulumi:"optional"`
-	Empty    pulumi.StringOutput   `json:"empty,omitempty"`
+	Empty    pulumi.StringOutput   `yaml:"empty,omitempty"`
 	Zero     *int                  `json:"zero,omitempty"`
 	Skipped  string                `json:"-"`
 	Extra    pulumi.IntMap         `yaml:",inline"`
@@ -54,10 +54,10 @@ func TestYAML(t *testing.T) {
 - "a: b"
 - "\u00E9"
 `},
-		{list[any](1e21, 0.5, 110.0, float32(0.1), uint8(1), json.Number("7"), true), "- 1.0e+21\n- 0.5\n- 110\n- 0.1\n- 1\n- 7\n- true\n"},
+		{list[any](1e21, 0.5, 110.0, float32(0.1), uint8(1), json.Number("18446744073709551617"), true), "- 1.0e+21\n- 0.5\n- 110\n- 0.1\n- 1\n- 18446744073709551617\n- true\n"},
 		{data{"b": list(list(1, 2)), "a": data{"x": data{}, "z": []int(nil)}}, "a:\n  x: {}\n  z: []\nb:\n  - - 1\n    - 2\n"},
 		{list(data{"a": "x\n\n  y\n", "b": "x\ny", "c": " x\n"}), "- a: |\n    x\n\n      y\n  b: |-\n    x\n    y\n  c: \" x\\n\"\n"},
-		{list[any](time.Minute, netip.IPv6Loopback(), []byte("hi"), json.RawMessage(`{"b":1,"a":2}`)), "- \"1m0s\"\n- \"::1\"\n- \"aGk=\"\n- a: 2\n  b: 1\n"},
+		{list[any](new(time.Minute), netip.IPv6Loopback(), []byte("hi"), json.RawMessage(`{"b":1,"a":2}`)), "- \"1m0s\"\n- \"::1\"\n- \"aGk=\"\n- a: 2\n  b: 1\n"},
 		{map[int]string{1: strings.Repeat("word ", 30)}, `1: "` + strings.Repeat("word ", 30) + "\"\n"},
 		{nil, "null\n"},
 		{out.Secret(out.From("a", data{"k": out.From("b", "v")})), "secret k: v\n from a, b"},

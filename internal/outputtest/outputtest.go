@@ -46,9 +46,13 @@ func Secret[V any](output pulumix.Output[V]) pulumix.Output[V] {
 
 // Failed returns an Output that is rejected.
 func Failed[V any](err error) pulumix.Output[V] {
-	output, _, reject := pulumi.NewOutput()
-	reject(err)
-	return typed[V](output)
+	return pulumix.ApplyErr(pulumix.Val(0), func(int) (none V, _ error) { return none, err })
+}
+
+// Pending returns an Output and the function that gives it its value.
+func Pending() (pulumi.AnyOutput, func(any)) {
+	output, settle := pulumi.DeferredOutput[any](context.Background())
+	return pulumi.AnyOutput(output), func(value any) { settle(pulumix.Val(value)) }
 }
 
 // Describe words an Output on one line, such as `secret unknown from a, b` or `[1 2] from a`.

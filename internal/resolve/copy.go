@@ -36,8 +36,9 @@ func (c *copier) copy(v reflect.Value) (Value, error) {
 	if v.CanInterface() && v.Type().NumMethod() > 0 {
 		original = v.Interface()
 	}
-	if output, ok := original.(pulumi.Output); ok {
-		if stateOf(v) == nil {
+	output, hasMethods := original.(pulumi.Output)
+	if state, isOutput := stateOf(v); hasMethods && isOutput {
+		if state == nil {
 			return Value{}, nil
 		}
 		c.outputs = append(c.outputs, output)
@@ -49,11 +50,6 @@ func (c *copier) copy(v reflect.Value) (Value, error) {
 		c.inputs++
 	}
 	copied, err := c.enter(v)
-	if resource, ok := original.(pulumi.CustomResource); ok && err == nil {
-		var id Value
-		id, err = c.copy(reflect.ValueOf(resource.ID()))
-		copied.Entries = append(copied.Entries, Entry{Key: text("ID"), Value: id, tag: `pulumi:"id"`})
-	}
 	if original != nil && c.inputs+len(c.outputs) == before {
 		copied.original = original
 	}
@@ -122,6 +118,15 @@ func (c *copier) copyMap(v reflect.Value) (Value, error) {
 
 func (c *copier) copyStruct(v reflect.Value) (Value, error) {
 	copied := Value{Kind: Struct}
+	if isResourceState(v.Type()) {
+		if v.CanAddr() {
+			if resource, ok := reflect.TypeAssert[pulumi.CustomResource](v.Addr()); ok {
+				id, err := c.copy(reflect.ValueOf(resource.ID()))
+				return Value{Kind: Struct, Entries: []Entry{{Key: text("ID"), Value: id, tag: `pulumi:"id"`}}}, err
+			}
+		}
+		return copied, nil
+	}
 	for i := range v.NumField() {
 		field := v.Type().Field(i)
 		target := field.Type
@@ -129,7 +134,7 @@ func (c *copier) copyStruct(v reflect.Value) (Value, error) {
 			target = target.Elem()
 		}
 		embedded := field.Anonymous && target.Kind() == reflect.Struct
-		if !field.IsExported() && !embedded || isResourceState(target) {
+		if !field.IsExported() && !embedded {
 			continue
 		}
 		value, err := c.copy(v.Field(i))
@@ -141,7 +146,7 @@ func (c *copier) copyStruct(v reflect.Value) (Value, error) {
 	return copied, nil
 }
 
-// isResourceState picks out the SDK's bookkeeping, which it changes while the program runs.
+// isResourceState picks out the SDK's bookkeeping, of which only the id is data.
 func isResourceState(t reflect.Type) bool {
 	return t == reflect.TypeFor[pulumi.ResourceState]() || t == reflect.TypeFor[pulumi.CustomResourceState]() ||
 		t == reflect.TypeFor[pulumi.ProviderResourceState]()
@@ -149,23 +154,13 @@ func isResourceState(t reflect.Type) bool {
 
 func text(s string) Value { return Value{Kind: Scalar, scalar: reflect.ValueOf(s)} }
 
-// stateOf returns what identifies an Output, which is nil if it was never set.
-func stateOf(output reflect.Value) *pulumi.OutputState {
-	output = reflect.Indirect(output)
-	if field, ok := output.Type().FieldByName("OutputState"); ok {
-		state, err := output.FieldByIndexErr(field.Index)
-		if err != nil {
-			return nil
-		}
-		return state.Interface().(*pulumi.OutputState)
+// stateOf returns what identifies an Output, which is nil if it was never set. A struct that only embeds an Output
+// has its methods, but is not one.
+func stateOf(v reflect.Value) (state *pulumi.OutputState, isOutput bool) {
+	if v = reflect.Indirect(v); v.Kind() != reflect.Struct || v.NumField() == 0 || !v.Field(0).CanInterface() {
+		return nil, false
 	}
-	// The user's own struct embeds an interface that is an Output.
-	for i := range output.NumField() {
-		if inner := output.Field(i); output.Type().Field(i).Anonymous && inner.Kind() == reflect.Interface && !inner.IsNil() {
-			return stateOf(inner.Elem())
-		}
-	}
-	return nil
+	return reflect.TypeAssert[*pulumi.OutputState](v.Field(0))
 }
 
 // sortEntries gives a map the one order that it is always written in.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"reflect"
 	"slices"
 	"strconv"
@@ -134,8 +135,8 @@ func (v Value) marshalled() (*Value, error) {
 	var data any
 	var err error
 	switch original := v.original.(type) {
-	case time.Duration:
-		data = original.String()
+	case time.Duration, *time.Duration:
+		data = fmt.Sprint(original)
 	case interface{ MarshalYAML() (any, error) }:
 		data, err = original.MarshalYAML()
 	case json.Marshaler:
@@ -174,8 +175,8 @@ func (v Value) marshalled() (*Value, error) {
 
 func scalarNode(v reflect.Value) (serialize.Node, error) {
 	if number, ok := v.Interface().(json.Number); ok {
-		if whole, err := number.Int64(); err == nil {
-			return scalarNode(reflect.ValueOf(whole))
+		if whole, ok := new(big.Int).SetString(string(number), 10); ok {
+			return serialize.Node{Kind: serialize.Int, Text: whole.String()}, nil
 		}
 		fraction, err := number.Float64()
 		if err != nil {

@@ -100,7 +100,7 @@ func (s *Scope) fill(v Value, secret bool, within []*pulumi.OutputState) (Value,
 }
 
 func (s *Scope) fillOutput(v Value, within []*pulumi.OutputState) (Value, error) {
-	state := stateOf(reflect.ValueOf(v.pending))
+	state, _ := stateOf(reflect.ValueOf(v.pending))
 	if slices.Contains(within, state) {
 		return v, errCycle
 	}
