@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -70,6 +69,7 @@ func Parse(data []byte) (*File, error) {
 		file.Warnings = append(file.Warnings, "it starts with a byte order mark, so Pulumi will refuse it; save it as plain UTF-8")
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
+		file.Warnings = append(file.Warnings, "it is empty, so every policy has its defaults")
 		return file, nil
 	}
 	if err := checkSyntax(text); err != nil {
@@ -78,6 +78,9 @@ func Parse(data []byte) (*File, error) {
 	var top map[string]json.RawMessage
 	if json.Unmarshal(text, &top) != nil {
 		return nil, errors.New("it must be a JSON object with policies' names as keys")
+	}
+	if top["deployment"] != nil || top["checkpoint"] != nil || top["steps"] != nil {
+		return nil, errors.New("it is a stack's state, not a policy-pack config")
 	}
 	// As in the engine, a "version" that is not a number is a policy's name.
 	if file.versioned = jsontext.Value(top["version"]).Kind() == '0'; file.versioned {
@@ -92,14 +95,12 @@ func Parse(data []byte) (*File, error) {
 }
 
 func (f *File) parseUnversioned(top map[string]json.RawMessage) error {
-	for _, key := range []string{"deployment", "checkpoint", "steps"} {
-		if top[key] != nil {
-			return errors.New("it is a stack's state, not a policy-pack config")
-		}
+	if string(top["version"]) == `"2"` {
+		return errors.New(`"version" is the string "2"; write it as a number, without quotes`)
 	}
 	for _, key := range []string{"policies", "exceptions"} {
 		if top[key] != nil {
-			return fmt.Errorf(`%q needs "version": 2, as a number, beside it, and the policies under "policies"`, key)
+			return fmt.Errorf(`%q needs "version": 2 beside it, and the policies under "policies"`, key)
 		}
 	}
 	if err := f.parseEnvironments(top["environments"]); err != nil {
@@ -110,9 +111,6 @@ func (f *File) parseUnversioned(top map[string]json.RawMessage) error {
 }
 
 func (f *File) parseVersioned(top map[string]json.RawMessage) error {
-	if top["deployment"] != nil || top["checkpoint"] != nil {
-		return errors.New("it is a stack's state, not a policy-pack config")
-	}
 	var version float64
 	if json.Unmarshal(top["version"], &version) != nil || version != 2 {
 		return errors.New(`"version" must be 2; a file of the first version has no such key`)
@@ -182,46 +180,4 @@ func parsePolicy(raw json.RawMessage) (check.PolicyConfig, error) {
 		return config, fmt.Errorf("%q is not an enforcement level; %s", config.Level, suggest.Hint(string(config.Level), levels))
 	}
 	return config, nil
-}
-
-// checkSyntax names the place and the likely cause of anything that is not one JSON value.
-func checkSyntax(text []byte) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
-	var err error
-	for first := true; err == nil && (first || decoder.StackDepth() > 0); first = false {
-		if _, err = decoder.ReadToken(); decoder.StackDepth() > maxDepth {
-			return errors.New("it is nested more than 64 levels deep, the limit")
-		}
-	}
-	offset := decoder.InputOffset()
-	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
-	if isSyntax {
-		offset = min(syntax.ByteOffset, int64(len(text)))
-	}
-	rest := bytes.TrimLeft(text[offset:], " \t\r\n")
-	if err == nil && len(rest) == 0 {
-		return nil
-	}
-	line := 1 + bytes.Count(text[:len(text)-len(rest)], []byte{'\n'})
-	first, size := utf8.DecodeRune(rest)
-	cause := "it is not valid JSON"
-	switch {
-	case isSyntax && errors.Is(err, jsontext.ErrDuplicateName):
-		cause = fmt.Sprintf("%q is there twice, and Pulumi would drop the first; keep one", syntax.JSONPointer.LastToken())
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		cause = "the JSON ends in the middle; is a closing bracket missing?"
-	case first == utf8.RuneError && size == 1, first == 0:
-		cause = "it is not UTF-8; save it as UTF-8"
-	case first == '/', first == '#':
-		cause = "Pulumi's config is JSON, which has no comments"
-	case first == ',':
-		cause = "JSON allows no comma here"
-	case first == '\\':
-		cause = `a backslash in a JSON string is written \\`
-	case first == '\'', first == '“', first == '”':
-		cause = "JSON strings take straight double quotes"
-	case err == nil:
-		cause = "there is text after the end of the JSON"
-	}
-	return fmt.Errorf("line %d: %s", line, cause)
 }

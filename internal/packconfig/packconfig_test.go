@@ -43,7 +43,7 @@ func TestEveryFormGivesTheSamePolicies(t *testing.T) {
 		second:              "",
 		"\ufeff" + policies: "Pulumi will refuse it",
 		powerShell:          "Pulumi will refuse it",
-		`{"environments": ["org/tags"], ` + policies[1:]:                      "ESC environments",
+		`{"environments": ["org/tags"], ` + policies[1:]:                       "ESC environments",
 		`{"version": 2, "tag-shape": "disabled", "policies":` + policies + `}`: `Pulumi ignores "tag-shape"`,
 	} {
 		file := mustParse(t, text)
@@ -71,6 +71,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`{"a": "Mandatory"}`:                     `did you mean "mandatory"?`,
 		`{"a": true}`:                            "a: it takes a level",
 		`{"a": {"enforcementLevel": null}}`:      "a: it takes a level",
+		`{"exceptions": {}}`:                     `needs "version": 2`,
 		`{"version": 3}`:                         `"version" must be 2`,
 		`{"version": "2", "policies": {}}`:       "as a number",
 		`{"version": 2, "exception": {}}`:        `did you mean "exceptions"?`,
