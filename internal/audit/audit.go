@@ -28,11 +28,11 @@ type Report struct {
 type Stack struct {
 	Name, File string
 	Resources  int
-	// Omitted counts the resources that a preview left out.
-	Omitted   int
-	Findings  []Finding
-	Unchecked []check.Unchecked
-	Coverage  Coverage
+	// Incomplete says why a preview lacks some resources.
+	Incomplete string
+	Findings   []Finding
+	Unchecked  []check.Unchecked
+	Coverage   Coverage
 
 	// targets are the stack's resources that exceptions name.
 	targets map[string]bool
@@ -83,7 +83,7 @@ func (a *Auditor) stack(file string, saved *state.Stack) *Stack {
 	result, coverage := a.resources(saved.Resources)
 	result.Add(<-stackWide)
 	stack := &Stack{
-		Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Omitted: saved.Omitted,
+		Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Incomplete: saved.Incomplete,
 		Findings: make([]Finding, 0, len(result.Findings)), Unchecked: result.Unchecked, Coverage: coverage,
 		targets: map[string]bool{},
 	}

@@ -46,7 +46,7 @@ type usage struct {
 func (r *Report) Except(exceptions packconfig.Exceptions) {
 	seen := usage{matched: map[pair]bool{}, unchecked: map[pair]bool{}, present: map[string]bool{}, whole: map[string]bool{}}
 	for _, stack := range r.Stacks {
-		seen.whole[stack.Name] = seen.whole[stack.Name] || stack.Omitted == 0
+		seen.whole[stack.Name] = seen.whole[stack.Name] || stack.Incomplete == ""
 		for target := range stack.targets {
 			seen.present[target] = true
 		}

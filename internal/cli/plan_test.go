@@ -19,7 +19,9 @@ const (
 	tagLaunches   = `{"auto-tag": {"tags": {"Owner": "payments"}, "tagSpecifications": ["instance"]}}`
 )
 
-func plumbline() check.Pack { return check.Pack{Name: "plumbline", Version: "1.0.0", Policies: policies.All()} }
+func plumbline() check.Pack {
+	return check.Pack{Name: "plumbline", Version: "1.0.0", Policies: policies.All()}
+}
 
 type planJSON struct {
 	Changes []struct {
@@ -32,11 +34,11 @@ type planJSON struct {
 func (p planJSON) summary() []string {
 	var lines []string
 	for _, change := range p.Changes {
-		line := change.Name + " " + change.Effect
+		parts := []string{change.Name + " " + change.Effect}
 		for _, group := range change.Groups {
-			line += ", " + group.Name + " " + group.Outcome
+			parts = append(parts, group.Name+" "+group.Outcome)
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, ", "))
 	}
 	return lines
 }
@@ -51,23 +53,23 @@ func TestPlanForecastsRolls(t *testing.T) {
 	depends := fmt.Sprintf(`"propertyDependencies": {"launchTemplate": [%[1]q], "mixedInstancesPolicy": [%[1]q]}`, urnOf(templateType, "lt"))
 	const refresh, movesDefault = `"instanceRefresh": {"strategy": "Rolling"}, `, `{"updateDefaultVersion": true}`
 	for name, test := range map[string]struct{ typ, inputs, fields, template, want string }{
-		"follows":                {nodeGroupType, on("3"), depends, "", "rolls"},
-		"follows, by name":       {nodeGroupType, `"launchTemplate": {"name": "nodes", "version": "3"}`, depends, "", "rolls"},
-		"pinned earlier":         {nodeGroupType, on("2"), depends, "", "stays"},
+		"follows":                 {nodeGroupType, on("3"), depends, "", "rolls"},
+		"follows, by name":        {nodeGroupType, `"launchTemplate": {"name": "nodes", "version": "3"}`, depends, "", "rolls"},
+		"pinned earlier":          {nodeGroupType, on("2"), depends, "", "stays"},
 		"on a default that stays": {nodeGroupType, on("1"), depends, "", "stays"},
 		"on a default that moves": {nodeGroupType, on("1"), depends, movesDefault, "rolls"},
-		"no dependency":          {nodeGroupType, on("3"), "", "", "may-roll"},
-		"$Latest":                {nodeGroupType, on("$Latest"), depends, "", "may-roll"},
-		"$Default that stays":    {nodeGroupType, on("$Default"), depends, "", "stays"},
-		"$Default that moves":    {nodeGroupType, on("$Default"), depends, movesDefault, "may-roll"},
-		"secret":                 {nodeGroupType, `"launchTemplate": ` + encrypted, depends, "", "may-roll"},
-		"ignores the version":    {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate.version"]`, "", "stays"},
-		"ignores the template":   {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate"]`, "", "stays"},
-		"ignores something else": {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate.name"]`, "", "rolls"},
-		"native":                 {"aws-native:eks:Nodegroup", on("3"), depends, "", "rolls"},
-		"Group":                  {groupType, on("3"), depends, "", "stays"},
-		"refresh":                {groupType, refresh + on("3"), depends, "", "rolls"},
-		"refresh on $Latest":     {groupType, refresh + on("$Latest"), depends, "", "stays"},
+		"no dependency":           {nodeGroupType, on("3"), "", "", "may-roll"},
+		"$Latest":                 {nodeGroupType, on("$Latest"), depends, "", "may-roll"},
+		"$Default that stays":     {nodeGroupType, on("$Default"), depends, "", "stays"},
+		"$Default that moves":     {nodeGroupType, on("$Default"), depends, movesDefault, "may-roll"},
+		"secret":                  {nodeGroupType, `"launchTemplate": ` + encrypted, depends, "", "may-roll"},
+		"ignores the version":     {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate.version"]`, "", "stays"},
+		"ignores the template":    {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate"]`, "", "stays"},
+		"ignores something else":  {nodeGroupType, on("3"), depends + `, "ignoreChanges": ["launchTemplate.name"]`, "", "rolls"},
+		"native":                  {"aws-native:eks:Nodegroup", on("3"), depends, "", "rolls"},
+		"Group":                   {groupType, on("3"), depends, "", "stays"},
+		"refresh":                 {groupType, refresh + on("3"), depends, "", "rolls"},
+		"refresh on $Latest":      {groupType, refresh + on("$Latest"), depends, "", "stays"},
 		"refresh, mixed": {
 			groupType, refresh + `"mixedInstancesPolicy": {"launchTemplate": {"launchTemplateSpecification": {"launchTemplateId": "lt-1", "version": "3"}}}`,
 			depends, "", "rolls",

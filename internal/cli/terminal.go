@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"golang.org/x/term"
 )
@@ -13,7 +14,11 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func (a *app) colour() bool { return isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" }
+func (a *app) colour() bool {
+	// The old Windows console shows colour codes as text; newer terminals set one of these.
+	oldConsole := runtime.GOOS == "windows" && os.Getenv("WT_SESSION")+os.Getenv("TERM")+os.Getenv("TERM_PROGRAM") == ""
+	return isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" && !oldConsole
+}
 
 // progress returns what keeps a count of files on the terminal and wipes it at the end, or nil where there is none.
 func (a *app) progress() func(done, total int) {

@@ -31,10 +31,12 @@ type Plan struct {
 
 // Stack is the forecast for one stack.
 type Stack struct {
-	Name, File         string
-	Resources, Omitted int
-	Changes            []*Change
-	Skips              []Skip
+	Name, File string
+	Resources  int
+	// Incomplete says why a preview lacks some resources.
+	Incomplete string
+	Changes    []*Change
+	Skips      []Skip
 	// Refusals are tags that AWS would reject, or conflicts that are set to be errors. They would block the update.
 	Refusals []Refusal
 
@@ -83,7 +85,7 @@ func (p *Planner) Run(inputs state.Inputs) *Plan {
 }
 
 func (p *Planner) stack(file string, saved *state.Stack) *Stack {
-	stack := &Stack{Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Omitted: saved.Omitted}
+	stack := &Stack{Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Incomplete: saved.Incomplete}
 	disturbed := map[string]*Change{}
 	for _, resource := range saved.Resources {
 		if resource.External || !catalogue.IsAWS(resource.Type) {

@@ -125,7 +125,9 @@ func (s *Stack) user(resource *check.Resource, of kind, reference prop.Node) use
 }
 
 func newVersion(stack *Stack, template *fleet.Template, change *Change) version {
-	output := func(classic, native string) string { return cmp.Or(template.Output(classic).Str(), template.Output(native).Str()) }
+	output := func(classic, native string) string {
+		return cmp.Or(template.Output(classic).Str(), template.Output(native).Str())
+	}
 	return version{
 		change: change, stack: stack.Name,
 		id: output("launchTemplateId", "id"), name: output("name", "launchTemplateName"),

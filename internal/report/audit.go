@@ -45,7 +45,7 @@ func (t terminal) audit(r *audit.Report) error {
 
 func (t terminal) stack(stack *audit.Stack) {
 	shown := slices.DeleteFunc(slices.Clone(stack.Findings), func(f audit.Finding) bool { return f.Excepted() && !t.Verbose })
-	if len(shown)+len(stack.Unchecked)+stack.Omitted == 0 {
+	if len(shown)+len(stack.Unchecked) == 0 && stack.Incomplete == "" {
 		return
 	}
 	t.line(t.paint(bold, stack.Name), "  ", t.paint(faint, FileName(stack.File)))
@@ -64,10 +64,10 @@ func (t terminal) stack(stack *audit.Stack) {
 		t.line()
 	}
 	t.unchecked(stack)
-	if stack.Omitted > 0 {
-		t.line("  ", t.paint(yellow, omitted(stack.Omitted)))
+	if stack.Incomplete != "" {
+		t.line("  ", t.paint(yellow, stack.Incomplete))
 	}
-	if len(stack.Unchecked)+stack.Omitted > 0 {
+	if len(stack.Unchecked) > 0 || stack.Incomplete != "" {
 		t.line()
 	}
 }

@@ -60,7 +60,7 @@ type jsonStack struct {
 	Stack string `json:"stack"`
 	File  string `json:"file"`
 	audit.Counts
-	Omitted int `json:"omitted,omitzero"`
+	Incomplete string `json:"incomplete,omitempty"`
 }
 
 type jsonError struct {
@@ -96,7 +96,7 @@ func auditJSON(w io.Writer, r *audit.Report) error {
 		document.Unused = append(document.Unused, jsonUnused{unused.ID, unused.Policies, unused.Target, unused.Cause, unusedMessage(unused)})
 	}
 	for _, stack := range r.Stacks {
-		document.Stacks = append(document.Stacks, jsonStack{stack.Name, stack.File, stack.Counts(), stack.Omitted})
+		document.Stacks = append(document.Stacks, jsonStack{stack.Name, stack.File, stack.Counts(), stack.Incomplete})
 	}
 	return writeJSON(w, document)
 }

@@ -115,8 +115,8 @@ func auditMarkdown(w io.Writer, r *audit.Report) error {
 	}
 	c.section("Not audited")
 	for _, stack := range r.Stacks {
-		if stack.Omitted > 0 {
-			c.item(code(stack.Name) + ": " + omitted(stack.Omitted))
+		if stack.Incomplete != "" {
+			c.item(code(stack.Name) + ": " + stack.Incomplete)
 		}
 	}
 	c.section("Exceptions that match nothing")

@@ -55,8 +55,8 @@ func (t terminal) plan(plan *forecast.Plan) error {
 		for _, line := range skipLines(stack.Skips, t.Verbose) {
 			t.line("  ", t.paint(faint, "skipped  "+line))
 		}
-		if stack.Omitted > 0 {
-			t.line("  ", t.paint(yellow, omitted(stack.Omitted)))
+		if stack.Incomplete != "" {
+			t.line("  ", t.paint(yellow, stack.Incomplete))
 		}
 		t.line()
 	}
@@ -162,8 +162,8 @@ func planMarkdown(w io.Writer, plan *forecast.Plan) error {
 	c.failures(plan.Unread)
 	for _, stack := range plan.Stacks {
 		c.section(code(stack.Name) + ": take note")
-		if stack.Omitted > 0 {
-			c.item(omitted(stack.Omitted))
+		if stack.Incomplete != "" {
+			c.item(stack.Incomplete)
 		}
 		for _, refusal := range stack.Refusals {
 			c.item("**refused** in " + code(refusal.Name) + ": " + code(refusal.Message))

@@ -44,7 +44,7 @@ type jsonPlannedStack struct {
 	Stack string `json:"stack"`
 	File  string `json:"file"`
 	forecast.Counts
-	Omitted int `json:"omitted,omitzero"`
+	Incomplete string `json:"incomplete,omitempty"`
 }
 
 func planJSON(w io.Writer, plan *forecast.Plan) error {
@@ -57,7 +57,7 @@ func planJSON(w io.Writer, plan *forecast.Plan) error {
 		Summary forecast.Counts    `json:"summary"`
 	}{Errors: jsonErrors(plan.Unread), Summary: forecast.Count(plan.Stacks...)}
 	for _, stack := range plan.Stacks {
-		document.Stacks = append(document.Stacks, jsonPlannedStack{stack.Name, stack.File, forecast.Count(stack), stack.Omitted})
+		document.Stacks = append(document.Stacks, jsonPlannedStack{stack.Name, stack.File, forecast.Count(stack), stack.Incomplete})
 		for _, change := range stack.Changes {
 			entry := jsonChange{jsonResource: inStack(stack.Name, change.Resource), Effect: effects[change.Effect].name}
 			for _, edit := range change.Edits {

@@ -79,10 +79,6 @@ func failures(unread state.Unread) string {
 	return " " + Count(len(unread.Failed), "input") + " could not be read."
 }
 
-func omitted(count int) string {
-	return "The preview leaves out " + Count(count, "unchanged resource") + "; run it with --show-sames."
-}
-
 func coverage(c audit.Coverage) string {
 	if c.Taggable == 0 {
 		return "-"

@@ -149,8 +149,8 @@ func invocation(r *audit.Report) sarifInvocation {
 		if unchecked := len(stack.UncheckedValues()); unchecked > 0 {
 			notify("note", FileName(stack.File)+": "+Count(unchecked, "value")+" unchecked")
 		}
-		if stack.Omitted > 0 {
-			notify("warning", FileName(stack.File)+": "+omitted(stack.Omitted))
+		if stack.Incomplete != "" {
+			notify("warning", FileName(stack.File)+": "+stack.Incomplete)
 		}
 	}
 	for _, line := range unusedLines(r.Unused, false) {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,9 +15,9 @@ import (
 
 // preview gathers the stack as it would be after the steps of `pulumi preview --json`.
 type preview struct {
-	found, summarised, diagnosed bool
-	config                       property.Map
-	resources                    []*Resource
+	found, failed bool
+	config        property.Map
+	resources     []*Resource
 	// position finds a resource that a refresh or a replacement has more than one step for.
 	position         map[string]int
 	same, sameListed int
@@ -89,7 +90,7 @@ func identity(outputs property.Map) property.Map {
 }
 
 func (r *reader) changeSummary(p *preview) error {
-	p.found, p.summarised = true, true
+	p.found = true
 	return r.object(`"changeSummary"`, func(op string) error {
 		count, err := r.ReadValue()
 		if same, notNumber := strconv.Atoi(string(count)); op == "same" && notNumber == nil {
@@ -99,12 +100,28 @@ func (r *reader) changeSummary(p *preview) error {
 	})
 }
 
+func (r *reader) diagnostic(p *preview) error {
+	if r.PeekKind() != '{' {
+		return r.skip()
+	}
+	return r.object("a diagnostic", func(name string) error {
+		value, err := r.ReadValue()
+		p.failed = p.failed || name == "severity" && string(value) == `"error"`
+		return err
+	})
+}
+
 func (p *preview) stack() (*Stack, error) {
-	if p.diagnosed && !p.summarised && len(p.resources) <= 1 {
+	// The one is the stack's own resource.
+	if p.failed && len(p.resources) <= 1 {
 		return nil, errors.New("it is a preview that failed before it reached a resource")
 	}
 	stack := link(p.resources, "", p.provider)
-	stack.Omitted = max(p.same-p.sameListed, 0)
+	if p.failed {
+		stack.Incomplete = "The preview failed, and lacks the resources that it did not reach."
+	} else if p.same > p.sameListed {
+		stack.Incomplete = fmt.Sprintf("The preview leaves out unchanged resources (%d); run it with --show-sames.", p.same-p.sameListed)
+	}
 	return stack, nil
 }
 

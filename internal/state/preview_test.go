@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/plumbline-iac/plumbline/internal/prop"
@@ -35,8 +36,14 @@ func TestPreviewIsTheStackAfterItsSteps(t *testing.T) {
 		outputs := prop.Root(resource.Outputs())
 		got = append(got, resource.Name+" "+outputs.Get("id").Str()+" "+outputs.Get("latestVersion").Str())
 	}
-	if want := []string{"new  ", "same lt-1 3", "updated lt-1 ", "replaced  "}; !slices.Equal(got, want) || stack.Omitted != 4 {
-		t.Errorf("got %q with %d omitted, want %q with 4", got, stack.Omitted, want)
+	if want := []string{"new  ", "same lt-1 3", "updated lt-1 ", "replaced  "}; !slices.Equal(got, want) || !strings.Contains(stack.Incomplete, "(4)") {
+		t.Errorf("got %q (%s), want %q with 4 left out", got, stack.Incomplete, want)
+	}
+}
+
+func TestFailedPreviewIsIncomplete(t *testing.T) {
+	if stack := readOne(t, `{"diagnostics": [{"severity": "error"}], `+previewJSON[1:]); !strings.Contains(stack.Incomplete, "failed") {
+		t.Errorf("got %q", stack.Incomplete)
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *reader) document() (*Stack, error) {
 				version, latestVersion)
 		}
 		return link(doc.resources, doc.stackName, func(urn.URN) *check.Resource { return nil }), nil
-	case doc.preview.found:
+	case doc.preview.found, doc.preview.failed:
 		return doc.preview.stack()
 	case doc.otherKind != "":
 		return nil, fmt.Errorf("%w; it looks like %s", ErrNotState, doc.otherKind)
@@ -104,8 +104,7 @@ func (r *reader) topLevel(doc *document, name string) error {
 		doc.preview.config, err = r.properties(`"config"`, 0)
 		return err
 	case name == "diagnostics" && kind == '[':
-		doc.otherKind = "a preview that failed before its first step"
-		doc.preview.diagnosed = true
+		return r.array(`"diagnostics"`, func() error { return r.diagnostic(&doc.preview) })
 	case name == "terraform_version":
 		doc.otherKind = "Terraform state"
 	case name == "sequence":

@@ -181,7 +181,7 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		"workflow":       {`{"steps": [{"run": "make"}], "deployment": {"replicas": 1}}`, "not a stack export"},
 		"Terraform":      {`{"version": 4, "terraform_version": "1.9.0", "resources": []}`, "Terraform state"},
 		"events":         {`{"sequence": 0}`, "engine events"},
-		"failed preview": {`{"diagnostics": [{"message": "` + marker + `"}]}`, "preview that failed"},
+		"failed preview": {`{"diagnostics": [{"severity": "error", "message": "` + marker + `"}]}`, "preview that failed"},
 		"bad URN":        {`{"deployment": {"resources": [{"urn": "` + marker + `"}]}}`, "no valid URN"},
 		"wrong kind":     {withInputs(`"` + marker + `"`), `"inputs" has a string where an object belongs`},
 		"bad secret":     {withInputs(`{"a": {` + secretSig + `, "plaintext": "` + marker + `"}}`), "plaintext of a secret"},

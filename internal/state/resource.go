@@ -46,7 +46,7 @@ func (r *reader) resource() (*Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.source.resourceStart = r.source.size
+	r.source.resourceStart = r.InputOffset()
 	id := urn.URN(resource.URN)
 	if !id.IsValid() {
 		return nil, errors.New("a resource has no valid URN")

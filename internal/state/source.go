@@ -39,7 +39,7 @@ type source struct {
 	stored   *counter
 	size     int64
 	newlines int
-	// resourceStart is the size when the last resource ended.
+	// resourceStart is the offset at which the last resource ended.
 	resourceStart int64
 	// err is kept since the JSON decoder words a reader's error as its own.
 	err error
@@ -64,9 +64,15 @@ func newSource(input io.Reader) (*source, error) {
 }
 
 func (s *source) Read(buffer []byte) (int, error) {
-	// The decoder scans a long value again after each read, so short reads would make it slow.
 	var n int
 	var err error
+	room := s.resourceStart + maxResourceSize - s.size
+	if room <= 0 {
+		err = errResourceTooLarge
+	} else {
+		buffer = buffer[:min(int64(len(buffer)), room)]
+	}
+	// The decoder scans a long value again after each read, so short reads would make it slow.
 	for n < len(buffer) && err == nil {
 		var more int
 		more, err = s.text.Read(buffer[n:])
@@ -77,8 +83,6 @@ func (s *source) Read(buffer []byte) (int, error) {
 			err = errTooLarge
 		case s.size > freeExpansion+maxExpansion*s.stored.size:
 			err = errBomb
-		case s.size-s.resourceStart > maxResourceSize:
-			err = errResourceTooLarge
 		}
 	}
 	s.newlines += bytes.Count(buffer[:n], []byte{'\n'})

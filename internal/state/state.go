@@ -18,8 +18,8 @@ type Stack struct {
 	// Name is "project/stack". It is empty when the file does not say.
 	Name      string
 	Resources []*Resource
-	// Omitted counts the unchanged resources that a preview leaves out unless it is run with --show-sames.
-	Omitted int
+	// Incomplete is a sentence that says why a preview lacks some of the stack's resources, or "".
+	Incomplete string
 }
 
 // Resource is a resource and what only saved state knows about it.
