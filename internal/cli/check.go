@@ -67,7 +67,9 @@ func ofFile(path string, result check.Result) *audit.Stack {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	for _, unchecked := range result.Unchecked {
-		file.Unchecked = append(file.Unchecked, check.Unchecked{Policy: unchecked.Policy, Reason: unchecked.Reason})
+		if unchecked.Path == "" || unchecked.Path == "userData" {
+			file.Unchecked = append(file.Unchecked, check.Unchecked{Policy: unchecked.Policy, Reason: unchecked.Reason})
+		}
 	}
 	return file
 }

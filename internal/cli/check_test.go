@@ -1,0 +1,79 @@
+package cli_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	script       = "#!/bin/bash\nset -eu\nyum install -y amazon-ssm-agent\nsystemctl enable --now amazon-ssm-agent\n"
+	brokenScript = script + "echo done \"now\n"
+)
+
+func encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func gzipped(text string) string {
+	var buffer bytes.Buffer
+	writer := gzip.NewWriter(&buffer)
+	_, _ = writer.Write([]byte(text))
+	_ = writer.Close()
+	return buffer.String()
+}
+
+func powerShell(text string) string {
+	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+func TestCheckReadsEveryWayOfSaving(t *testing.T) {
+	for name, save := range map[string]func(string) string{
+		"raw":            func(text string) string { return text },
+		"gzip":           gzipped,
+		"base64":         encode,
+		"base64 of gzip": func(text string) string { return encode(gzipped(text)) + "\n" },
+		"wrapped":        func(text string) string { return "  " + encode(text)[:76] + " \r\n  " + encode(text)[76:] + "\r\n\r\n" },
+		"JSON string":    func(text string) string { return quote(encode(text)) + "\n" },
+		"BOM":            func(text string) string { return "\ufeff" + encode(text) },
+		"PowerShell":     func(text string) string { return powerShell(encode(text) + "\r\n") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, map[string]string{"good": save(script), "bad": save(brokenScript)})
+			run(plumbline(), "", "check", "good").expect(t, 0, "No findings in 1 file.")
+			run(plumbline(), "", "check", "good", "bad").expect(t, 1, "bad:5:11: mandatory: ", "[user-data-syntax]", "5 | echo done \"now\n    |           ^\n")
+		})
+	}
+}
+
+func TestCheckJudgesTheFilesOwnBytes(t *testing.T) {
+	for _, data := range []string{"\ufeff" + script, powerShell(script), encode(powerShell(script))} {
+		run(plumbline(), data, "check", "-").expect(t, 1, "standard input:1:1: mandatory: ", "[user-data-encoding]")
+	}
+	run(plumbline(), encode(script), "check", "--encoding", "raw", "-").expect(t, 0, "[user-data-encoding]")
+}
+
+func TestCheckTakesTheConsumerIntoAccount(t *testing.T) {
+	const partial = "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=\"b\"\n\n--b\nContent-Type: application/node.eks.aws\n\n" +
+		"apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  kubelet:\n    flags: [--v=2]\n--b--\n"
+	run(plumbline(), partial, "check", "--family", "AL2023", "--merged", "-").expect(t, 0, "No findings")
+	run(plumbline(), partial, "check", "--family", "al2023", "-").expect(t, 1, "apiServerEndpoint")
+	run(plumbline(), partial, "check", "--family", "bottlerocket", "--merged", "-").expect(t, 1, "[eks-bootstrap]")
+	run(plumbline(), script, "check", "--merged", "--family", "al2", "-").expect(t, 1, "MIME")
+}
+
+func TestCheckFormats(t *testing.T) {
+	inFolder(t, map[string]string{"boot.sh": brokenScript})
+	for format, want := range map[string]string{"json": `"column": 11`, "sarif": `"startColumn": 11`, "markdown": "`boot.sh:5:11`"} {
+		run(plumbline(), "", "check", "--format", format, "boot.sh").expect(t, 1, want).lacks(t, "urn:pulumi")
+	}
+}
+
+func TestCheckNamesWhatItCannotRead(t *testing.T) {
+	inFolder(t, map[string]string{"empty": "", "cut": encode(script)[:41], "huge": strings.Repeat("#", 4<<20+1), "dir/a": "", "bad": brokenScript})
+	run(plumbline(), "", "check", "empty", "cut", "huge", "dir", "missing", "bad").
+		expect(t, 2, "empty: it is empty", "cut: it is not whole", "huge: it is larger than 4 MiB", "dir: it is a folder", "missing: ", "bad:5:11")
+}
