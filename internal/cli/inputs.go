@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -46,5 +47,14 @@ func (a *app) stateInputs(args []string, configPath string) (state.Inputs, error
 	if len(files) == 0 {
 		return state.Inputs{}, errors.New("the only file named is the config file; name a stack export, a checkpoint or a preview too")
 	}
+	if slices.ContainsFunc(files, isLarge) && os.Getenv("GOGC") == "" {
+		// The default lets the heap reach twice a stack's size. This takes a sixth off the peak, for a tenth more time.
+		debug.SetGCPercent(70)
+	}
 	return state.Inputs{Files: files, Stdin: a.stdin, Progress: a.progress()}, nil
+}
+
+func isLarge(file state.File) bool {
+	info, err := os.Stat(file.Path)
+	return err == nil && info.Size() > 64<<20
 }

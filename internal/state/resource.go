@@ -56,9 +56,28 @@ func (r *reader) resource() (*Resource, error) {
 		resource.Type = string(id.Type())
 	}
 	if resource.rawOutputs != nil {
-		check.SetOutputs(&resource.Resource, func() property.Map { return decodeOutputs(resource.rawOutputs) })
+		check.SetOutputs(&resource.Resource, resource.decodeOutputs)
 	}
 	return resource, nil
+}
+
+// decodeOutputs reads outputs whose syntax was checked with the rest of the file. Most repeat an input, user data among
+// them, and those share its memory.
+func (r *Resource) decodeOutputs() property.Map {
+	d := newDecoder(bytes.NewBuffer(r.rawOutputs))
+	d.lenient, r.rawOutputs = true, nil
+	decoded, err := d.properties("outputs", 0)
+	if err != nil {
+		return property.Map{}
+	}
+	outputs := d.builder.at(0)
+	for name, output := range decoded.All {
+		if input := r.Inputs.Get(name); input.Equals(output) {
+			output = input
+		}
+		outputs[name] = output
+	}
+	return property.NewMap(outputs)
 }
 
 func (r *reader) propertyDependencies() (map[string][]string, error) {

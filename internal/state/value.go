@@ -177,14 +177,3 @@ func members(value property.Value) map[string]any {
 	}
 	return files
 }
-
-// decodeOutputs reads outputs whose syntax was checked with the rest of the file.
-func decodeOutputs(raw []byte) property.Map {
-	d := newDecoder(bytes.NewBuffer(raw))
-	d.lenient = true
-	outputs, err := d.properties("outputs", 0)
-	if err != nil {
-		return property.Map{}
-	}
-	return outputs
-}
