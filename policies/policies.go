@@ -22,6 +22,15 @@ func All() []Policy {
 		tagLimits,
 		requiredTags,
 		tagPropagation,
+		unresolvedOutput,
+		userDataEncoding,
+		userDataSize,
+		userDataPlaceholder,
+		userDataSyntax,
+		userDataSecrets,
+		nodeadmConfig,
+		eksBootstrap,
+		eksLaunchTemplate,
 	}
 }
 

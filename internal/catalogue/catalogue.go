@@ -96,8 +96,24 @@ func Types() []string { return slices.Sorted(maps.Keys(rows())) }
 
 // Before reports whether a provider version is known to be older than a release.
 func Before(version, release string) bool {
+	parsed, known := parse(version)
+	limit, _ := parse(release)
+	return known && parsed.LT(limit)
+}
+
+// versions holds those parsed so far: a stack has a few, and asks about them for every resource.
+var versions sync.Map
+
+func parse(version string) (semver.Version, bool) {
+	stored, _ := versions.Load(version)
+	if parsed, found := stored.(semver.Version); found || version == "" {
+		return parsed, found
+	}
 	parsed, err := semver.ParseTolerant(version)
-	return err == nil && parsed.LT(semver.MustParse(release))
+	if err == nil {
+		versions.Store(version, parsed)
+	}
+	return parsed, err == nil
 }
 
 // Lookup returns how a type takes tags in a provider version, which may be "" when it is not known.
@@ -109,6 +125,10 @@ func Lookup(typ, version string) (Entry, bool) {
 	if !found {
 		return Entry{}, false
 	}
+	return r.at(version), true
+}
+
+func (r row) at(version string) Entry {
 	window, bounded := r.around(version)
 	entry := Entry{Form: None, Sure: true}
 	var first Form
@@ -133,7 +153,7 @@ func Lookup(typ, version string) (Entry, bool) {
 	if last := strings.LastIndexByte(r.history, byte(None)); last >= 0 && last+1 < len(r.history) && formOf(r.history[last+1]).Holds() {
 		entry.Since = r.releases[last+1].String()
 	}
-	return entry, true
+	return entry
 }
 
 const (
@@ -143,8 +163,8 @@ const (
 
 // around returns the letters of the samples that decide for a version, and on which sides they bound it.
 func (r row) around(version string) (letters string, bounded int) {
-	parsed, err := semver.ParseTolerant(version)
-	if err != nil {
+	parsed, known := parse(version)
+	if !known {
 		return r.history, below | above
 	}
 	next, exact := slices.BinarySearchFunc(r.releases, parsed, semver.Version.Compare)

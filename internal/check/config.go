@@ -47,7 +47,9 @@ func (c Config) Decode(target any) error {
 func ConfigOf(c Config, policy string) Config { return Config{policy: policy, all: c.all} }
 
 // NewConfig returns one policy's view of a pack's configuration, for drivers that read settings themselves.
-func NewConfig(all map[string]PolicyConfig, policy string) Config { return Config{policy: policy, all: all} }
+func NewConfig(all map[string]PolicyConfig, policy string) Config {
+	return Config{policy: policy, all: all}
+}
 
 // Excluded returns the patterns of a policy's `exclude` setting.
 func Excluded(c Config) (pattern.List, error) {

@@ -78,7 +78,9 @@ var excludeSetting = Setting{
 }
 
 // SettingsOf returns every key that the policy's configuration may hold.
-func SettingsOf(policy Policy) []Setting { return append([]Setting{excludeSetting}, policy.Settings...) }
+func SettingsOf(policy Policy) []Setting {
+	return append([]Setting{excludeSetting}, policy.Settings...)
+}
 
 // DefaultLevel returns the level that applies when configuration names none.
 func DefaultLevel(policy Policy) Level {

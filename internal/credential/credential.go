@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/plumbline-iac/plumbline/internal/printable"
 )
 
 // Match is a credential at text[Start:End].
@@ -16,6 +18,12 @@ type Match struct {
 	Certain bool
 }
 
+// The two halves of an AWS key pair.
+const (
+	AWSKeyID     = "an AWS access key id"
+	AWSSecretKey = "an AWS secret access key" //nolint:gosec // the name of a kind
+)
+
 type rule struct {
 	kind    string
 	hints   []string // lower case; one is on every matching line, which spares most lines the expression
@@ -24,9 +32,9 @@ type rule struct {
 }
 
 var rules = []rule{
-	{"an AWS secret access key", []string{"secret"},
+	{AWSSecretKey, []string{"secret"},
 		`(?i)secret_?(?:access_?)?key["']?\s*[=: ]\s*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`, true},
-	{"an AWS access key", []string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z2-7]{16})\b`, true},
+	{AWSKeyID, []string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, false},
 	{"a GitHub token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
 		`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})`, true},
 	{"a GitLab token", []string{"glpat-", "glrt-"}, `\b(gl(?:pat|rt)-[\w-]{20,})`, true},
@@ -60,7 +68,7 @@ var privateKey = sync.OnceValue(func() *regexp.Regexp {
 
 // Find returns the credentials in text, in order. References, slots and documentation examples are left out.
 func Find(text string) []Match {
-	return slices.DeleteFunc(candidates(text), func(m Match) bool { return !plausible(text[m.Start:m.End], m.Certain) })
+	return slices.DeleteFunc(candidates(text), func(m Match) bool { return !plausible(text[m.Start:m.End], m.Certain || m.Kind == AWSKeyID) })
 }
 
 // Redact replaces whatever might be a credential, which is more than Find reports.
@@ -73,6 +81,22 @@ func Redact(text string) string {
 	return text
 }
 
+// RedactedLine returns a line of text, counted from 1, redacted with the whole text in view: a key spans many lines.
+func RedactedLine(text string, number int) string {
+	start := 0
+	for line := range strings.Lines(text) {
+		if number--; number > 0 {
+			start += len(line)
+			continue
+		}
+		if strings.Contains(text[:start], "PRIVATE KEY") && strings.LastIndex(text[:start], "-----BEGIN") > strings.LastIndex(text[:start], "-----END") {
+			return "[redacted]"
+		}
+		return Redact(strings.TrimRight(line, "\r\n"))
+	}
+	return ""
+}
+
 func candidates(text string) []Match {
 	var found []Match
 	if strings.Contains(text, "PRIVATE KEY") {
@@ -80,7 +104,7 @@ func candidates(text string) []Match {
 			found = append(found, Match{Kind: "a private key", Start: at[2], End: at[3], Certain: true})
 		}
 	}
-	lower := lowerASCII(text)
+	lower := printable.LowerASCII(text)
 	for i, r := range rules {
 		for _, line := range linesWith(lower, r.hints) {
 			for _, at := range compiled()[i].FindAllStringSubmatchIndex(text[line[0]:line[1]], -1) {
@@ -102,17 +126,6 @@ func candidates(text string) []Match {
 		}
 	}
 	return merged
-}
-
-// lowerASCII keeps offsets, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] = b + 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
 
 // linesWith returns the bounds of the lines that hold a hint.
@@ -144,8 +157,11 @@ func isReference(value string) bool {
 }
 
 func plausible(value string, certain bool) bool {
+	if strings.Contains(value, "EXAMPLE") || strings.Contains(strings.ToUpper(value), "XXXXXXXX") {
+		return false
+	}
 	if certain {
-		return !strings.Contains(value, "EXAMPLE") && !strings.Contains(strings.ToUpper(value), "XXXXXXXX")
+		return true
 	}
 	if isReference(value) || strings.ContainsAny(value, "()[]{}`") || strings.Contains(value, "://") {
 		return false

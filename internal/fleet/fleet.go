@@ -2,6 +2,8 @@
 package fleet
 
 import (
+	"cmp"
+
 	"github.com/plumbline-iac/plumbline/internal/check"
 	"github.com/plumbline-iac/plumbline/internal/prop"
 	"github.com/plumbline-iac/plumbline/internal/tagging"
@@ -102,6 +104,14 @@ var shared = check.PerStack(func(stack *check.Stack) *Fleet { return Link(stack.
 // ClusterNamed returns the stack's cluster of a name, as seen from a resource.
 func (f *Fleet) ClusterNamed(from *check.Resource, name string) (*Member, bool) {
 	return f.clusters.named(from, name)
+}
+
+// ClusterBehind returns the one cluster that a template's user data was computed from, or nil.
+func (f *Fleet) ClusterBehind(t *Template) *Member {
+	if found := f.clusters.find(t.Resource, cmp.Or(t.Data.Path(), "userData"), "", ""); len(found) == 1 {
+		return found[0]
+	}
+	return nil
 }
 
 // IsNodeGroup reports whether a type is an EKS managed node group.

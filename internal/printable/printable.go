@@ -29,3 +29,14 @@ func Shorten(text string, limit int) string {
 	}
 	return string([]rune(text)[:limit]) + "..."
 }
+
+// LowerASCII folds case and keeps offsets, which strings.ToLower does not.
+func LowerASCII(text string) string {
+	lower := []byte(text)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] = b + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}

@@ -27,7 +27,13 @@ var amiTypes = map[Family]string{
 	AL2023: "AL2023_x86_64_STANDARD", AL2: "AL2_x86_64", Bottlerocket: "BOTTLEROCKET_x86_64", Windows: "WINDOWS_CORE_2022_x86_64",
 }
 
-// Target is what will read the user data. The zero Target is a plain instance.
+// imagePaths name a family as the public parameters of AWS do.
+var imagePaths = map[Family]string{
+	AL2023: "eks/amazon-linux-2023/", AL2: "eks/amazon-linux-2/", Bottlerocket: "bottlerocket/", Windows: "ami-windows-latest/",
+}
+
+// Target is what will read the user data. With the zero Target that is not known, and only what holds for any reader is
+// reported.
 type Target struct {
 	Family Family
 	// Merged is set for a managed node group whose template names no image, to which EKS adds its own bootstrap.
@@ -49,8 +55,11 @@ func UserData(policies []check.Policy, data []byte, secret bool, target Target) 
 		return check.Result{Unchecked: []check.Unchecked{{Reason: err.Error()}}}
 	}
 	inputs := map[string]property.Value{"userData": property.New(base64.StdEncoding.EncodeToString(data)).WithSecret(secret)}
-	if !target.Merged {
-		inputs["imageId"] = property.New("ami-0")
+	switch {
+	case target == Target{}:
+		inputs["imageId"] = property.New(property.Computed)
+	case !target.Merged:
+		inputs["imageId"] = property.New("resolve:ssm:/aws/service/" + imagePaths[target.Family])
 	}
 	template := resource(templateType, "template", inputs)
 	result := runner.Resource(check.Deployment{}, template)

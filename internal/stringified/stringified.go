@@ -63,28 +63,32 @@ var compiled = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 const (
-	// shortest is the length of the shortest marker, a Go address; shortestEncoded is that in base64.
-	shortest, shortestEncoded = 13, 20
-	// maxLayers allows for base64 within a base64 part of base64 user data.
-	maxLayers = 3
+	// shortest is the length of the shortest marker, a Go address.
+	shortest = 13
 	// maxMatches is more than anyone will read.
 	maxMatches = 20
 )
 
 // Find returns the matches in text, in order, those under base64 and gzip included.
 func Find(text string) []Match {
-	budget := unwrap.MaxUnzipped
-	return find(text, maxLayers, &budget)
+	if len(text) < shortest {
+		return nil
+	}
+	found := findPlain(text)
+	for offset, decoded := range unwrap.Embedded(text) {
+		if inner := findPlain(decoded); len(inner) > 0 && len(found) < maxMatches {
+			inner[0].Offset, inner[0].Encoded = offset, true
+			found = append(found, inner[0])
+		}
+	}
+	slices.SortFunc(found, func(a, b Match) int { return a.Offset - b.Offset })
+	return found
 }
 
 // In reports whether text holds a stringified Output.
 func In(text string) bool { return len(Find(text)) > 0 }
 
-// find spends budget on what it decompresses, so that many small bombs cost no more than one.
-func find(text string, layers int, budget *int) []Match {
-	if len(text) < shortest {
-		return nil
-	}
+func findPlain(text string) []Match {
 	var found []Match
 	for i, m := range markers {
 		if !strings.Contains(text, m.hint) {
@@ -102,21 +106,6 @@ func find(text string, layers int, budget *int) []Match {
 			found = append(found, match)
 		}
 	}
-	for start, end := nextBase64(text, 0); layers > 0 && start < end && len(found) < maxMatches; start, end = nextBase64(text, end) {
-		decoded, ok := unwrap.Base64(strings.ReplaceAll(text[start:end], " ", ""))
-		if ok && unwrap.IsGzip(decoded) && *budget > 0 {
-			var err error
-			if decoded, err = unwrap.Gunzip(decoded); err != nil {
-				*budget -= unwrap.MaxUnzipped / 4
-			}
-			*budget -= len(decoded)
-		}
-		if inner := find(decoded, layers-1, budget); ok && len(inner) > 0 {
-			inner[0].Offset, inner[0].Encoded = start, true
-			found = append(found, inner[0])
-		}
-	}
-	slices.SortFunc(found, func(a, b Match) int { return a.Offset - b.Offset })
 	return found
 }
 
@@ -124,33 +113,4 @@ func find(text string, layers int, budget *int) []Match {
 func looksLikeAddress(digits string) bool {
 	distinct := len(slices.Compact(slices.Sorted(slices.Values([]byte(digits)))))
 	return digits[0] != '0' && (distinct > 3 || distinct == 3 && strings.HasPrefix(digits, "c000"))
-}
-
-// nextBase64 returns the bounds of the next run of base64 that could hold a marker. A long line joins the next one.
-func nextBase64(text string, from int) (start, end int) {
-	const wrapped = 60
-	for start = from; start < len(text); start = end + 1 {
-		for end = start; ; {
-			line := end
-			for end < len(text) && isBase64(text[end]) {
-				end++
-			}
-			rest := strings.TrimLeft(strings.TrimPrefix(text[end:], "\r"), "\n ")
-			if end-line < wrapped || (end-line)%4 != 0 || rest == "" || !isBase64(rest[0]) || !strings.Contains(text[end:len(text)-len(rest)], "\n") {
-				break
-			}
-			end = len(text) - len(rest)
-		}
-		for padding := 0; padding < 2 && end < len(text) && text[end] == '=' && end-start >= shortestEncoded-2; padding++ {
-			end++
-		}
-		if end-start >= shortestEncoded {
-			return start, end
-		}
-	}
-	return len(text), len(text)
-}
-
-func isBase64(b byte) bool {
-	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '+' || b == '/'
 }

@@ -153,4 +153,3 @@ func lookUp(name string, deployment check.Deployment, resource urn.URN) (string,
 	}
 	return "", fmt.Errorf("%s is not a variable: use ${project}, ${stack}, ${organization} or ${tag:NAME}", variable)
 }
-

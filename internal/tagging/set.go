@@ -36,8 +36,13 @@ type Set struct {
 // fault and not also a missing tag.
 func Read(node prop.Node) Set {
 	var set Set
-	if node.Unknown() {
-		set.Hidden = &node
+	switch value := node.Value(); {
+	case value.IsNull():
+		return set
+	case node.Unknown():
+		return Set{Hidden: new(node)}
+	case value.IsMap():
+		set.Tags = make([]Tag, 0, value.AsMap().Len())
 	}
 	for key, value := range node.Entries() {
 		// Providers drop a null value, which is how programs leave a tag out.
@@ -51,7 +56,7 @@ func Read(node prop.Node) Set {
 		if text, known := key.Text(); known {
 			set.Tags = append(set.Tags, Tag{Key: text, SecretKey: key.Secret(), Value: entry.Get(valueName), Entry: entry})
 		} else if key.Unknown() {
-			set.Hidden = &key
+			set.Hidden = new(key)
 		}
 	}
 	return set

@@ -29,18 +29,23 @@ func Base64(text string) (string, bool) {
 // IsGzip reports whether data starts as gzip does.
 func IsGzip(data string) bool { return strings.HasPrefix(data, "\x1f\x8b") }
 
+// Budget is how much one value may still decompress to, so that many small bombs cost no more than one.
+type Budget struct{ left int64 }
+
+// NewBudget returns a budget of MaxUnzipped.
+func NewBudget() *Budget { return &Budget{left: MaxUnzipped} }
+
 // Gunzip decompresses data.
-func Gunzip(data string) (string, error) {
+func (b *Budget) Gunzip(data string) (string, error) {
 	reader, err := gzip.NewReader(strings.NewReader(data))
 	if err != nil {
 		return "", err
 	}
 	var out strings.Builder
-	if _, err := io.Copy(&out, io.LimitReader(reader, MaxUnzipped+1)); err != nil {
-		return "", err
-	}
-	if out.Len() > MaxUnzipped {
+	written, err := io.Copy(&out, io.LimitReader(reader, b.left+1))
+	if b.left -= written; b.left < 0 {
+		b.left = 0
 		return "", ErrTooLarge
 	}
-	return out.String(), nil
+	return out.String(), err
 }

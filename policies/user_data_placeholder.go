@@ -1,0 +1,35 @@
+package policies
+
+import "github.com/plumbline-iac/plumbline/internal/slot"
+
+var userDataPlaceholder = Policy{
+	Name:        "user-data-placeholder",
+	Description: "User data must not hold a template slot that was never filled.",
+	Details: "It knows `<NAME>`, `{{ name }}`, `${name}`, `__NAME__`, `%%NAME%%` and `@@NAME@@`, cloud-init's Jinja variables without the " +
+		"`## template: jinja` line, and Go's `%!s(MISSING)` and `<no value>`.\n\n" +
+		"A slot is certain where nothing could expand it: in a NodeConfig, in Bottlerocket's settings, in the arguments of the bootstrap " +
+		"script, or where it breaks a script's syntax. Elsewhere in a script it is likely. Comments, markup, Go templates, shell variables " +
+		"that may be set, and slots that the user data itself replaces at boot are passed over.",
+	RemediationSteps: "Fill every slot before deploying. In Go, package userdata fills a template from Outputs and fails on a slot that is left.",
+	Severity:         High,
+	Level:            Mandatory,
+	Checks:           Checks{Resource: eachDocument(checkPlaceholders)},
+}
+
+func checkPlaceholders(pass *Pass, data userData) {
+	for _, part := range data.Parts {
+		for _, found := range slot.Find(part) {
+			finding := found.Finding("slot "+found.Quoted()+" was never filled", "the instance will get it as it stands", "fill it in the program")
+			switch found.Style {
+			case slot.Dollar:
+				finding.Effect = "nothing on the instance will give it a value"
+			case slot.InstanceData:
+				finding.Effect, finding.Fix = "cloud-init renders Jinja only on request", "make `## template: jinja` the first line"
+			case slot.Formatter:
+				finding.Fault, finding.Fix = found.Quoted()+" was left by a Go format or template that lacked a value", "pass the value, or write a literal % as %%"
+			}
+			finding.Likely = found.Likely
+			pass.Report(finding)
+		}
+	}
+}

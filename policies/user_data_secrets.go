@@ -1,0 +1,58 @@
+package policies
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/internal/bootdata"
+	"github.com/plumbline-iac/plumbline/internal/credential"
+	"github.com/plumbline-iac/plumbline/internal/unwrap"
+)
+
+var userDataSecrets = Policy{
+	Name:        "user-data-secrets",
+	Description: "User data must not hold credentials.",
+	Details: "Any process on the instance, and anyone who may describe it or its template, can read user data. Marking the input secret " +
+		"protects only Pulumi's state.\n\n" +
+		"It looks under base64 and gzip too. AWS secret keys, private keys and tokens with a known prefix are certain. An access key id " +
+		"alone, a password in a URL, and a literal assigned to a name such as `PASSWORD` are likely. A finding never shows the credential.",
+	RemediationSteps: "Rotate the credential. Use the instance's IAM role, and fetch other secrets at boot from Secrets Manager or Parameter Store.",
+	Severity:         Critical,
+	Level:            Mandatory,
+	Checks:           Checks{Resource: eachDocument(checkSecrets)},
+}
+
+func checkSecrets(pass *Pass, data userData) {
+	parts := data.Parts
+	if !data.MIME.Whole() {
+		parts = []*bootdata.Part{data.Whole()}
+	}
+	for _, part := range parts {
+		report := func(offset int, match credential.Match, where string) {
+			finding := part.AtOffset(offset).Finding("it holds "+match.Kind+where, "anyone who can describe the instance can read it",
+				"rotate it, and fetch it at boot or use the instance's role")
+			finding.Excerpt, finding.Likely = "", !match.Certain
+			pass.Report(finding)
+		}
+		for _, match := range credentialsIn(part.Body) {
+			report(match.Start, match, "")
+		}
+		for offset, decoded := range unwrap.Embedded(part.Body) {
+			if matches := credentialsIn(decoded); len(matches) > 0 {
+				report(offset, matches[0], " under base64")
+			}
+		}
+	}
+}
+
+// credentialsIn takes a key id and its secret for one fault, and passes over guesses in comments.
+func credentialsIn(text string) []credential.Match {
+	const mostReported = 20
+	matches := credential.Find(text)
+	hasSecretKey := slices.ContainsFunc(matches, func(m credential.Match) bool { return m.Kind == credential.AWSSecretKey })
+	matches = slices.DeleteFunc(matches, func(m credential.Match) bool {
+		line := text[strings.LastIndexByte(text[:m.Start], '\n')+1 : m.Start]
+		return m.Kind == credential.AWSKeyID && hasSecretKey || !m.Certain && m.Kind != credential.AWSKeyID && strings.HasPrefix(strings.TrimSpace(line), "#")
+	})
+	return matches[:min(len(matches), mostReported)]
+}
