@@ -1,7 +1,7 @@
 # `make help` lists the targets. docs/testing.md says what each test runs against.
 
 MODULES       := . examples tests tests/bridge
-VERSION       ?= $(shell git describe --tags --match 'v*' --dirty 2>/dev/null || echo v0.0.0-dev)
+VERSION        = $(shell sed -n 's/^version: //p' PulumiPolicy.yaml)
 PULUMI_VERSION = $(shell cd tests/cli && go list -m -f '{{.Version}}' github.com/pulumi/pulumi/pkg/v3)
 
 AWS_PACKAGES  := terraform-provider-aws=6.46.0 moto=5.1.22 flask flask-cors
@@ -29,7 +29,7 @@ demo: ## see the main job on the real Pulumi engine; needs only Go and make
 	@go run -C tests ./demo
 
 build: ## build bin/plumbline
-	go build -ldflags '-X main.version=$(VERSION)' -o bin/plumbline .
+	go build -o bin/plumbline .
 
 tools: bin/pulumi ## build bin/pulumi from the pinned source
 	@:

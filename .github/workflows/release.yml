@@ -25,7 +25,10 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: make dist VERSION="$GITHUB_REF_NAME"
+      - name: Check that the tag is the version in PulumiPolicy.yaml
+        run: |
+          grep --fixed-strings --line-regexp "version: ${GITHUB_REF_NAME#v}" PulumiPolicy.yaml
+      - run: make dist
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}

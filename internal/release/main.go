@@ -1,7 +1,7 @@
 // Command release builds the release archives and their checksums. Run it with
 // `make dist`, from the root of the repository.
 //
-//	release -version v1.2.3 -out dist [os/arch ...]
+//	release -version 1.2.3 -out dist [os/arch ...]
 package main
 
 import (
@@ -19,7 +19,7 @@ var allPlatforms = []string{"darwin/amd64", "darwin/arm64", "linux/amd64", "linu
 
 func main() {
 	log.SetFlags(0)
-	version := flag.String("version", "v0.0.0-dev", "the release's version")
+	version := flag.String("version", "0.0.0-dev", "the release's version")
 	out := flag.String("out", "dist", "the folder to write to")
 	flag.Parse()
 	platforms := flag.Args()

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -13,8 +12,20 @@ import (
 
 // Path joins its arguments to the root of the repository.
 func Path(elements ...string) string {
-	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(thisFile), "..", ".."}, elements...)...)
+	return filepath.Join(root, filepath.Join(elements...))
+}
+
+// root is found at start-up, before a test can change the working directory.
+var root = findRoot()
+
+func findRoot() string {
+	dir, _ := filepath.Abs(".")
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "tests", "rig")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // toolPath is a place for what the rig builds. It outlives a run, which lets the go command skip a link that is not needed.

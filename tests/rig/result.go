@@ -161,7 +161,8 @@ const (
 )
 
 // Verdict is the outcome of a resource policy or a remediation on the named
-// resource, or of a stack policy if the name is "".
+// resource, or of a stack policy if the name is "". Only a preview or an update
+// has summaries: `pulumi policy analyze` drops them.
 func (r *Result) Verdict(resource, policy string) Verdict {
 	verdict := NotAnalyzed
 	for _, event := range r.Events {
