@@ -16,6 +16,8 @@ type decoder struct {
 	// lenient makes a value that cannot be read unknown. Outputs are decoded too late for an error.
 	lenient bool
 	builder builder
+	// values counts those of the resource that is being read.
+	values int
 }
 
 func newDecoder(input io.Reader) *decoder {

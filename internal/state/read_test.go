@@ -187,6 +187,7 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		"bad secret":     {withInputs(`{"a": {` + secretSig + `, "plaintext": "` + marker + `"}}`), "plaintext of a secret"},
 		"deep":           {withInputs(`{"a": ` + nested(maxDepth+1) + `}`), "256 levels"},
 		"deep secret":    {withInputs(`{"a": {` + secretSig + `, "plaintext": "` + nested(maxDepth) + `"}}`), "256 levels"},
+		"wide":           {withInputs(`{"a": [` + strings.Repeat("0,", maxValues) + `0]}`), "500,000 values"},
 		"very deep":      {nested(100_000), "256 levels"},
 	} {
 		t.Run(name, func(t *testing.T) {

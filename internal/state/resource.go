@@ -16,6 +16,7 @@ const providerPrefix = "pulumi:providers:"
 
 func (r *reader) resource() (*Resource, error) {
 	resource := &Resource{Line: r.source.lineBefore(bytes.TrimLeft(r.UnreadBuffer(), ":, \t\r\n"))}
+	r.values = 0
 	err := r.object("a resource", func(name string) (err error) {
 		switch name {
 		case "urn":

@@ -20,7 +20,9 @@ const (
 	// maxExpansion applies past freeExpansion. Real state shrinks 10 to 20 times, a stack of identical resources
 	// under 200 times, and a bomb 1,000 times.
 	maxExpansion  = 300
-	freeExpansion = 16 << 20
+	freeExpansion = 4 << 20
+	// maxValues bounds the memory of one resource: a value of two bytes in the file takes fifty once it is read.
+	maxValues = 500_000
 	// maxDepth is far past WAF rules, the deepest of real inputs.
 	maxDepth = 256
 )
@@ -29,6 +31,7 @@ var (
 	errTooLarge         = errors.New("it is larger than 1 GiB, the limit for a file")
 	errResourceTooLarge = errors.New("it holds a resource or a value larger than 64 MiB, the limit")
 	errBomb             = errors.New("it expands to more than 300 times its size, the limit for a gzipped state file")
+	errTooManyValues    = errors.New("a resource has more than 500,000 values in its inputs, the limit")
 	errTooDeep          = errors.New("it is nested more than 256 levels deep, the limit")
 	errZstd             = errors.New("it is compressed with zstd; pipe it in with `zstd -dc FILE | plumbline audit -`")
 )
@@ -37,6 +40,7 @@ var (
 type source struct {
 	text     io.Reader
 	stored   *counter
+	buffered *bufio.Reader
 	size     int64
 	newlines int
 	// resourceStart is the offset at which the last resource ended.
@@ -60,7 +64,7 @@ func newSource(input io.Reader) (*source, error) {
 			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
 		}
 	}
-	return &source{text: transform.NewReader(text, unicode.BOMOverride(transform.Nop)), stored: stored}, nil
+	return &source{text: transform.NewReader(text, unicode.BOMOverride(transform.Nop)), stored: stored, buffered: buffered}, nil
 }
 
 func (s *source) Read(buffer []byte) (int, error) {
@@ -81,7 +85,7 @@ func (s *source) Read(buffer []byte) (int, error) {
 		switch {
 		case s.size > maxSize:
 			err = errTooLarge
-		case s.size > freeExpansion+maxExpansion*s.stored.size:
+		case s.size > freeExpansion+maxExpansion*(s.stored.size-int64(s.buffered.Buffered())):
 			err = errBomb
 		}
 	}

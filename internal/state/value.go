@@ -50,6 +50,9 @@ func (d *decoder) properties(what string, depth int) (property.Map, error) {
 }
 
 func (d *decoder) value(depth int) (property.Value, error) {
+	if d.values++; d.values > maxValues {
+		return property.Value{}, errTooManyValues
+	}
 	if depth > maxDepth {
 		if err := d.skip(); err != nil {
 			return property.Value{}, err
@@ -145,8 +148,10 @@ func (d *decoder) secret(fields property.Map, depth int) (property.Value, error)
 		return property.New(prop.Hidden).WithSecret(true), nil
 	}
 	inner := newDecoder(bytes.NewBufferString(plaintext.AsString()))
+	inner.values = d.values
 	value, err := inner.value(depth + 1)
-	if errors.Is(err, errTooDeep) {
+	d.values = inner.values
+	if errors.Is(err, errTooDeep) || errors.Is(err, errTooManyValues) {
 		return d.unreadable(err)
 	}
 	if err != nil {
