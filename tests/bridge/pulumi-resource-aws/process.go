@@ -21,6 +21,8 @@ type connection struct {
 	client tfplugin5.ProviderClient
 }
 
+var _ plugin.GRPCPlugin = (*connection)(nil)
+
 func (*connection) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return nil }
 
 func (c *connection) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
