@@ -39,12 +39,12 @@ var nodeadmFlags = flagRule{
 func AL2023(args AL2023Args) pulumi.StringOutput {
 	return build("AL2023", probe.AL2023, args, func(args resolve.Value) (string, error) {
 		c, clusterErr := readCluster(args)
-		kubelet, kubeletErr := nodeadmKubelet(args)
+		settings, kubeletErr := nodeadmKubelet(args)
 		parts, partsErr := readParts(args.Field("Parts"))
 		if err := errors.Join(clusterErr, kubeletErr, partsErr); err != nil {
 			return "", err
 		}
-		spec := serialize.Object(serialize.Field("cluster", nodeadmCluster(c)), serialize.Field("kubelet", kubelet))
+		spec := serialize.Object(serialize.Field("cluster", nodeadmCluster(c)), serialize.Field("kubelet", settings))
 		if spec.Empty() {
 			return multipart(parts), nil
 		}
@@ -88,6 +88,6 @@ func nodeadmKubelet(args resolve.Value) (serialize.Node, error) {
 	if err != nil {
 		err = fmt.Errorf("args.KubeletConfig: %w", err)
 	}
-	kubelet := serialize.Object(serialize.Field("config", config), serialize.Field("flags", serialize.Texts(flags)))
-	return kubelet, errors.Join(flagsErr, err)
+	settings := serialize.Object(serialize.Field("config", config), serialize.Field("flags", serialize.Texts(flags)))
+	return settings, errors.Join(flagsErr, err)
 }

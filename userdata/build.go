@@ -30,8 +30,11 @@ func build(name string, family probe.Family, args any, render func(args resolve.
 
 // show words a value for an error.
 func show(v resolve.Value) string {
-	if v.Secret {
+	switch {
+	case v.Secret:
 		return "[secret]"
+	case !v.Known():
+		return "[unknown]"
 	}
 	return strconv.Quote(printable.Shorten(credential.Redact(v.Text()), 80))
 }

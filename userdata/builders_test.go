@@ -92,12 +92,12 @@ func TestFaultsOfEveryFamily(t *testing.T) {
 			`"172.20.0.10" is not an address range`:   {cluster: cluster(inRange("172.20.0.10"))},
 			`"172.20.0.1/16" is not an address range`: {cluster: cluster(inRange("172.20.0.1/16"))},
 			// These show in a first preview, while the cluster is unknown.
-			`refuses the value "a,b=c" of "k"`:    {cluster: newCluster(), labels: pulumi.StringMap{"k": str("a,b=c")}},
-			`refuses the key "Example.com/k"`:     {cluster: newCluster(), labels: pulumi.StringMap{"Example.com/k": unknown("a")}},
-			`refuses the value [secret] of "k"`:   {cluster: newCluster(), labels: pulumi.StringMap{"k": secret("MARKER!")}},
-			`refuses the key [secret]`:            {cluster: newCluster(), labels: pulumi.ToSecret(pulumi.StringMap{"MARKER!": str("")}).(pulumi.StringMapOutput)},
-			`did you mean "NoSchedule"?`:          {cluster: newCluster(), taints: []userdata.Taint{{Key: str("k"), Effect: str("NO_SCHEDULE")}}},
-			`Taints[1]: an earlier taint has the`: {cluster: newCluster(), taints: []userdata.Taint{taint, taint}},
+			`"k"="a,b=c" has an invalid value`:       {cluster: newCluster(), labels: pulumi.StringMap{"k": str("a,b=c")}},
+			`"Example.com/k"=[unknown] has a prefix`: {cluster: newCluster(), labels: pulumi.StringMap{"Example.com/k": unknown("a")}},
+			`"k"=[secret] has an invalid value`:      {cluster: newCluster(), labels: pulumi.StringMap{"k": secret("MARKER!")}},
+			`[secret]=[secret] has an invalid name`:  {cluster: newCluster(), labels: pulumi.ToSecret(pulumi.StringMap{"MARKER!": str("")}).(pulumi.StringMapOutput)},
+			`did you mean "NoSchedule"?`:             {cluster: newCluster(), taints: []userdata.Taint{{Key: str("k"), Effect: str("NO_SCHEDULE")}}},
+			`Taints[1]: an earlier taint has the`:    {cluster: newCluster(), taints: []userdata.Taint{taint, taint}},
 		} {
 			if got := out.MustFail(t, build(n), want); strings.Contains(got, "MARKER") {
 				t.Errorf("got %s", got)
@@ -142,6 +142,14 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 	} {
 		out.MustFail(t, output, want)
 	}
+}
+
+func TestTaintsMayUseReservedDomains(t *testing.T) {
+	eachFamily(t, func(t *testing.T, build func(node) pulumi.StringOutput) {
+		const key = "node-role.kubernetes.io/infra"
+		got := decode(t, build(node{cluster: cluster(), taints: []userdata.Taint{{Key: str(key), Effect: userdata.NoSchedule}}}))
+		equal(t, strings.Contains(got, key), true)
+	})
 }
 
 func TestOwnDNSAddressWins(t *testing.T) {

@@ -6,8 +6,12 @@ import (
 	"net/netip"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/plumbline-iac/plumbline/internal/bootdata"
+	"github.com/plumbline-iac/plumbline/internal/kubelet"
+	"github.com/plumbline-iac/plumbline/internal/prop"
 	"github.com/plumbline-iac/plumbline/internal/resolve"
 )
 
@@ -39,7 +43,7 @@ func readCluster(args resolve.Value) (*cluster, error) {
 	if given.Kind == resolve.Null {
 		return nil, nil
 	}
-	var errs []error
+	errs := []error{checkConnection(given.Field("Endpoint"), given.Field("CertificateAuthority"))}
 	for _, field := range given.Entries {
 		if field.Value.Known() && field.Value.Text() == "" {
 			errs = append(errs, fmt.Errorf("args.Cluster.%s is not set; a node needs all four fields to join", field.Key.Text()))
@@ -68,13 +72,31 @@ func (c *cluster) cidr() string {
 	return c.services.String()
 }
 
-// dns is the address that EKS gives the cluster's DNS Service: the tenth of the range.
+// dns is the address of the cluster's DNS Service, or "" while it is unknown.
 func (c *cluster) dns() string {
-	if !c.services.IsValid() {
+	address, known := kubelet.DNSAddress(c.cidr())
+	if !known {
 		return ""
 	}
-	bytes := c.services.Addr().AsSlice()
-	bytes[len(bytes)-1] = 10
-	address, _ := netip.AddrFromSlice(bytes)
 	return address.String()
+}
+
+// checkConnection runs the pack's checks of the endpoint and the CA on the arguments themselves, so that they
+// count for every family, and while other fields are unknown.
+func checkConnection(endpoint, authority resolve.Value) error {
+	stated := func(v resolve.Value) *bootdata.Value {
+		if v.Text() == "" {
+			return nil
+		}
+		node := prop.Root(property.NewMap(map[string]property.Value{"Cluster": property.New("").WithSecret(v.Secret)})).Get("Cluster")
+		part := &bootdata.Part{Document: &bootdata.Document{Node: node}}
+		return &bootdata.Value{Position: part.At(0, 0), Text: v.Text()}
+	}
+	var errs []error
+	for _, finding := range (kubelet.Cluster{Endpoint: stated(endpoint), CertificateAuthority: stated(authority)}).Check() {
+		if !finding.Likely {
+			errs = append(errs, fmt.Errorf("args.%s", finding.Message()))
+		}
+	}
+	return errors.Join(errs...)
 }

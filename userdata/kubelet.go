@@ -10,6 +10,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/plumbline-iac/plumbline/internal/kubelet"
 	"github.com/plumbline-iac/plumbline/internal/resolve"
 	"github.com/plumbline-iac/plumbline/internal/suggest"
 )
@@ -31,17 +32,9 @@ const (
 	NoExecute        pulumi.String = "NoExecute"
 )
 
-var (
-	effects     = []string{string(NoSchedule), string(PreferNoSchedule), string(NoExecute)}
-	labelName   = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?$`)
-	labelPrefix = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`)
-)
+var effects = []string{string(NoSchedule), string(PreferNoSchedule), string(NoExecute)}
 
-const (
-	maxLabelPrefix = 253
-	nameRule       = "up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
-	taintsFlag     = "--register-with-taints"
-)
+const taintsFlag = "--register-with-taints"
 
 // marks are a node's labels and taints, sorted. Those that are still unknown are left out.
 type marks struct{ labels, taints []mark }
@@ -52,7 +45,7 @@ func readMarks(args resolve.Value) (marks, error) {
 	var m marks
 	var errs []error
 	for _, label := range args.Field("Labels").Entries {
-		if err := checkMark(label.Key, label.Value); err != nil {
+		if err := checkMark(label.Key, label.Value, label.Key.Text()); err != nil {
 			errs = append(errs, fmt.Errorf("args.Labels: %w", err))
 		} else if label.Value.Known() {
 			m.labels = append(m.labels, mark{key: label.Key.Text(), value: label.Value.Text()})
@@ -61,7 +54,7 @@ func readMarks(args resolve.Value) (marks, error) {
 	for i, given := range args.Field("Taints").Items {
 		key, value, effect := given.Field("Key"), given.Field("Value"), given.Field("Effect")
 		taint := mark{key.Text(), value.Text(), effect.Text()}
-		err := checkMark(key, value)
+		err := checkMark(key, value, unreserved.Replace(taint.key))
 		switch {
 		case err != nil || !given.Known():
 		case !slices.Contains(effects, taint.effect):
@@ -80,17 +73,13 @@ func readMarks(args resolve.Value) (marks, error) {
 	return m, errors.Join(errs...)
 }
 
+// A taint has the syntax of a label, but may be in the domains that Kubernetes reserves.
+var unreserved = strings.NewReplacer("kubernetes.io/", "kubernetes.xx/", "k8s.io/", "k8s.xx/")
+
 // checkMark applies Kubernetes's syntax, which also keeps out the separators of the kubelet's flags.
-func checkMark(key, value resolve.Value) error {
-	name, validPrefix := key.Text(), true
-	if prefix, rest, found := strings.Cut(name, "/"); found {
-		name, validPrefix = rest, len(prefix) <= maxLabelPrefix && labelPrefix.MatchString(prefix)
-	}
-	if key.Known() && (!validPrefix || !labelName.MatchString(name)) {
-		return fmt.Errorf("the kubelet refuses the key %s; after an optional lower-case domain and '/', use %s", show(key), nameRule)
-	}
-	if value.Text() != "" && !labelName.MatchString(value.Text()) {
-		return fmt.Errorf("the kubelet refuses the value %s of %s; use %s", show(value), show(key), nameRule)
+func checkMark(key, value resolve.Value, judgedKey string) error {
+	if why, fix := kubelet.RefusedLabel(judgedKey, value.Text()); why != "" && key.Known() {
+		return fmt.Errorf("%s=%s %s; %s; %s", show(key), show(value), why, kubelet.Exits, fix)
 	}
 	return nil
 }

@@ -27,11 +27,16 @@ func equal[V any](t out.T, got, want V) {
 	}
 }
 
-// passing decodes user data on which no policy has a finding, not even a likely one.
+// passing decodes user data on which no policy has a finding, not even a likely one. The exceptions are two values
+// that the pack cannot know to be meant: $(...) or ${...} in a setting, and a CRLF inside a script.
 func passing(t out.T, target probe.Target, output pulumi.StringOutput) string {
 	t.Helper()
 	data := decode(t, output)
-	equal(t, probe.UserData(policies.All(), []byte(data), false, target).Findings, nil)
+	for _, finding := range probe.UserData(policies.All(), []byte(data), false, target).Findings {
+		if !strings.HasPrefix(finding.Fault, `slot "$`) && !strings.Contains(finding.Fault, "ends in CRLF") {
+			t.Fatalf("%s: %s\n%s", finding.Policy, finding.Message(), data)
+		}
+	}
 	return data
 }
 
