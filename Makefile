@@ -63,12 +63,12 @@ test-install: bin/pulumi ## each way to install, outside the checkout; needs git
 	$(E2E) -tags install ./install/...
 
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## go vet and golangci-lint on every module, and actionlint
-	@set -e; for module in $(MODULES); do \
-		echo "lint $$module"; \
-		go vet -C $$module -tags aws,cloudinit,install ./...; \
-		(cd $$module && '$(CURDIR)/$(GOLANGCI_LINT)' run --allow-parallel-runners ./...); \
-	done
 	$(ACTIONLINT)
+	@status=0; for module in $(MODULES); do \
+		echo "lint $$module"; \
+		go vet -C $$module -tags aws,cloudinit,install ./... || status=1; \
+		(cd $$module && '$(CURDIR)/$(GOLANGCI_LINT)' run --allow-parallel-runners ./...) || status=1; \
+	done; exit $$status
 
 generate: ## regenerate the catalogue and the reference pages; needs npm
 	go generate ./...
