@@ -28,7 +28,7 @@ func equal[V any](t out.T, got, want V) {
 }
 
 // passing decodes user data on which no policy has a finding, not even a likely one. The exceptions are two values
-// that the pack cannot know to be meant: $(...) or ${...} in a setting, and a CRLF inside a script.
+// that the pack cannot know to be meant: $(...) or ${...} in the cluster's name or a flag, and a CRLF inside a script.
 func passing(t out.T, target probe.Target, output pulumi.StringOutput) string {
 	t.Helper()
 	data := decode(t, output)
