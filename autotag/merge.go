@@ -3,6 +3,7 @@ package autotag
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
@@ -34,14 +35,16 @@ func (m *merger) mergeInto(place tagging.Place) {
 		m.apply(place, Change{}, func(stored property.Value) property.Value { return m.asList(stored, place.Form) })
 	}
 	reaching := own.Over(place.Defaults)
-	for _, tag := range m.tags {
+	for i, tag := range m.tags {
 		// Where case is folded, another spelling of a default's key would be a duplicate.
 		if inherited, found := reaching.Find(tag.Key, place.Rules.FoldCase); found && inherited.Default {
 			tag.Key = inherited.Key
 		}
 		existing, exists := own.Find(tag.Key, place.Rules.FoldCase)
 		switch {
-		case !place.Form.IsList() && prop.Ignored(m.resource.IgnoreChanges, prop.Join(path, tag.Key), false):
+		case place.Rules.FoldCase && slices.ContainsFunc(m.tags[:i], func(t tagging.Tag) bool { return strings.EqualFold(t.Key, tag.Key) }):
+			m.skip(Skip{Path: path, Key: tag.Key, Reason: "another auto-tag has the same key in another case, which is one key on this type"})
+		case !place.Form.IsList() && prop.IgnoredKey(m.resource.IgnoreChanges, path, tag.Key):
 			m.skip(Skip{Path: path, Key: tag.Key, Reason: ignoredReason})
 		case exists:
 			m.settle(place, existing, tag)

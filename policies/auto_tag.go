@@ -2,7 +2,7 @@ package policies
 
 import (
 	"errors"
-	"fmt"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
@@ -93,19 +93,16 @@ func (a autoTagger) checkResource(pass *Pass, resource *Resource) {
 // reportWouldAdd gives one finding for each place. Changes come grouped by place.
 func reportWouldAdd(pass *Pass, changes []autotag.Change) {
 	for len(changes) > 0 {
-		path, added := changes[0].Path, ""
+		path, added := changes[0].Path, []string{}
 		for ; len(changes) > 0 && changes[0].Path == path; changes = changes[1:] {
 			value := prop.At(path, changes[0].Value)
-			switch {
-			case changes[0].Key != "":
-				added += fmt.Sprintf(", %s=%s", prop.Quote(changes[0].Key, false), value.Quoted())
-			case !value.Absent():
-				added += ", " + value.Quoted()
+			if changes[0].Key == "" {
+				added = append(added, value.Quoted())
+			} else {
+				added = append(added, prop.Quote(changes[0].Key, false)+"="+value.Quoted())
 			}
 		}
-		if added != "" {
-			pass.Report(Finding{Path: path, Fault: "would add " + added[len(", "):], Fix: "set auto-tag to remediate, or add it in the program"})
-		}
+		pass.Report(Finding{Path: path, Fault: "would add " + strings.Join(added, ", "), Fix: "set auto-tag to remediate, or add it in the program"})
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/cli"
 )
 
+//go:generate go run ../internal/fixture/docgen
+
 // All returns Plumbline's policies. Later releases may add to the list.
 func All() []Policy {
 	return []Policy{

@@ -128,5 +128,5 @@ func ignoresTag(resource *Resource, place tagging.Place, key string) bool {
 	if place.Form.IsList() {
 		return prop.Ignored(resource.IgnoreChanges, place.Node.Path(), true)
 	}
-	return prop.Ignored(resource.IgnoreChanges, prop.Join(place.Node.Path(), key), false)
+	return prop.IgnoredKey(resource.IgnoreChanges, place.Node.Path(), key)
 }

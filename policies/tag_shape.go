@@ -52,13 +52,16 @@ func checkTagShape(pass *Pass, resource *Resource) {
 func checkDefaultTagsShape(pass *Pass, resource *Resource) {
 	provider := tagging.ReadProvider(resource.Inputs)
 	setting := provider.DefaultTags
-	switch tags := setting.Get("tags"); {
-	case tags.Unknown():
+	tags := setting.Get("tags")
+	if tags.Unknown() {
 		unchecked(pass, resource, tags)
-	case setting.Set() && !tags.Value().IsMap() && (!tags.Absent() || setting.Value().IsMap()):
-		if _, onlyNull := setting.Value().AsMap().GetOk("tags"); onlyNull && tags.Absent() {
-			return
-		}
+		return
+	}
+	malformed := setting.Set() && !setting.Value().IsMap() || tags.Set() && !tags.Value().IsMap()
+	for key := range setting.Entries() {
+		malformed = malformed || key != "tags"
+	}
+	if malformed {
 		pass.Report(Finding{
 			Path: setting.Path(), Fault: "the tags are not in a map under `tags`", Effect: "the provider will refuse or ignore them",
 			Fix: `write {"tags": {"Key": "value"}}`, Likely: true,

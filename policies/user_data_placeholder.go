@@ -6,9 +6,9 @@ var userDataPlaceholder = Policy{
 	Name:        "user-data-placeholder",
 	Description: "User data must not hold a template slot that was never filled.",
 	Details: "It knows `<NAME>`, `{{ name }}`, `${name}`, `__NAME__`, `%%NAME%%` and `@@NAME@@`, cloud-init's Jinja variables without the " +
-		"`## template: jinja` line, and Go's `%!s(MISSING)` and `<no value>`.\n\n" +
-		"A slot is certain where nothing could expand it: in a NodeConfig, in Bottlerocket's settings, in the arguments of the bootstrap " +
-		"script, or where it breaks a script's syntax. Elsewhere in a script it is likely. Comments, markup, Go templates, shell variables " +
+		"`## template: jinja` line, Go's `%!s(MISSING)` and `<no value>`, and JavaScript's `[object Object]`.\n\n" +
+		"A slot is certain where nothing could expand it: in a cluster's values, labels and taints, in the arguments of the bootstrap " +
+		"script, or where it breaks the syntax. Elsewhere it is likely. Comments, markup, Go templates, shell variables " +
 		"that may be set, and slots that the user data itself replaces at boot are passed over.",
 	RemediationSteps: "Fill every slot before deploying. In Go, package userdata fills a template from Outputs and fails on a slot that is left.",
 	Severity:         High,
@@ -26,7 +26,7 @@ func checkPlaceholders(pass *Pass, data userData) {
 			case slot.InstanceData:
 				finding.Effect, finding.Fix = "cloud-init renders Jinja only on request", "make `## template: jinja` the first line"
 			case slot.Formatter:
-				finding.Fault, finding.Fix = found.Quoted()+" was left by a Go format or template that lacked a value", "pass the value, or write a literal % as %%"
+				finding.Fault, finding.Fix = found.Quoted()+" was left by a format or a template that lacked its value", "pass the value as a string; in a Go format, write a literal % as %%"
 			}
 			finding.Likely = found.Likely
 			pass.Report(finding)

@@ -38,6 +38,8 @@ func checkSyntax(pass *Pass, data userData) {
 		case part.Jinja:
 			pass.Unchecked(data.resource, data.Node.Path(), "a part is a Jinja template, which is rendered at boot")
 		case part.Number > 0 && checkPartType(pass, part):
+		case strings.HasPrefix(part.Body, "#") && !strings.Contains(strings.TrimSpace(part.Body), "\n") && strings.Contains(part.Body, `\n`):
+			pass.Report(part.Start().Finding(`it is one line, with the two characters \n in place of line breaks`, "none of it will run", "use real line breaks"))
 		case part.Kind == bootdata.Script || part.Kind == bootdata.Boothook:
 			checkScript(pass, part)
 		case part.Kind == bootdata.CloudConfig:
@@ -50,6 +52,7 @@ func checkSyntax(pass *Pass, data userData) {
 			pass.Unchecked(data.resource, data.Node.Path(), "a part is in no format that Plumbline knows")
 		}
 	}
+	checkCloudConfigsMerge(pass, data)
 	if settings := data.settings; settings != nil {
 		reportAll(pass, settings.Outside)
 		if settings.Syntax != nil && len(slot.Find(data.Parts[0])) == 0 {

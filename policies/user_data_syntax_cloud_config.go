@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
+	"github.com/plumbline-iac/plumbline/internal/shell"
 	"github.com/plumbline-iac/plumbline/internal/slot"
 	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/unwrap"
 	"github.com/plumbline-iac/plumbline/internal/yamltree"
 )
 
@@ -66,6 +68,26 @@ func checkCloudConfig(pass *Pass, part *bootdata.Part) {
 	}
 }
 
+// checkCloudConfigsMerge reports a list that replaces an earlier part's, which is cloud-init's default.
+func checkCloudConfigsMerge(pass *Pass, data userData) {
+	if len(data.Parts) < 2 || !data.Has(bootdata.CloudConfig) || data.Mentions("merge_how", "merge_type") || strings.Contains(strings.ToLower(data.Text), "merge-type:") {
+		return
+	}
+	setIn := map[string]int{}
+	for _, part := range data.Parts {
+		if part.Kind != bootdata.CloudConfig || part.Jinja || part.Spoilt {
+			continue
+		}
+		for _, entry := range yamltree.Entries(part.YAML().Root) {
+			if earlier := setIn[entry.Key.Value]; earlier != 0 && earlier != part.Number && yamltree.TypeOf(entry.Value) == yamltree.List {
+				pass.Report(part.AtNode(entry.Key).Likely(fmt.Sprintf("part %d also sets %s", earlier, data.Quote(entry.Key.Value)),
+					"cloud-init keeps only the last list", "join the parts, or add `merge_how: list(append)+dict(recurse_array)`"))
+			}
+			setIn[entry.Key.Value] = part.Number
+		}
+	}
+}
+
 func checkList(pass *Pass, part *bootdata.Part, name string, list *yamltree.Node) {
 	if kind := yamltree.TypeOf(list); kind != yamltree.List && kind != yamltree.Null {
 		pass.Report(part.AtNode(list).Finding(fmt.Sprintf("%s is %s, not a list", name, kind), "cloud-init will fail on it", "start each entry with a dash"))
@@ -74,6 +96,23 @@ func checkList(pass *Pass, part *bootdata.Part, name string, list *yamltree.Node
 
 func checkCommands(pass *Pass, part *bootdata.Part, name string, list *yamltree.Node) {
 	checkList(pass, part, name, list)
+	// cloud-init joins the entries into one script, so a construct may span several.
+	var script strings.Builder
+	var owners []*yamltree.Node
+	for _, item := range yamltree.Items(list) {
+		command := ":"
+		if yamltree.TypeOf(item) == yamltree.String {
+			command = item.Value
+		}
+		script.WriteString(command + "\n")
+		owners = append(owners, slices.Repeat([]*yamltree.Node{item}, strings.Count(command, "\n")+1)...)
+		if script.Len() > unwrap.MaxUnzipped {
+			return // only aliases could make it so long
+		}
+	}
+	if err := shell.Parse(script.String()).Err; err != nil && err.Certain && err.Line <= len(owners) && len(slot.Find(part)) == 0 {
+		pass.Report(part.AtNode(owners[err.Line-1]).Likely("this command does not parse"+part.Document.Detail(err.Text), "the shell will stop there", ""))
+	}
 	for _, item := range yamltree.Items(list) {
 		// Unlike nodeadm, cloud-init reads y and n as text.
 		kind := yamltree.TypeOf(item)

@@ -1,8 +1,10 @@
 package policies
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
 	"github.com/plumbline-iac/plumbline/internal/printable"
@@ -18,6 +20,10 @@ func checkScript(pass *Pass, part *bootdata.Part) {
 		}
 		pass.Report(finding)
 	}
+	if at := strings.Index(part.Body, " \\ \n"); at >= 0 && !strings.Contains(part.Body[strings.LastIndexByte(part.Body[:at], '\n')+1:at], "#") &&
+		strings.HasPrefix(strings.TrimSpace(part.Body[at+len(" \\ \n"):]), "-") {
+		pass.Report(part.AtOffset(at+1).Likely("a space follows the backslash", "the next line will run as a command of its own", "remove the space"))
+	}
 	// cloud-init converts a script only if its first line ends in CRLF.
 	first, _, _ := strings.Cut(part.Body, "\n")
 	if at := strings.Index(strings.TrimRight(part.Body, "\r\n"), "\r\n"); at >= 0 && !strings.HasSuffix(first, "\r") {
@@ -30,6 +36,10 @@ var commonCommands = []string{
 	"sudo", "set", "echo", "export", "yum", "dnf", "apt", "apt-get", "amazon-linux-extras", "systemctl", "service", "curl", "wget", "mkdir",
 	"cd", "cat", "aws", "docker", "sysctl", "chmod", "sed", "touch", "mount", "pip", "pip3", "snap", "useradd", "hostnamectl", "/etc/eks/bootstrap.sh",
 }
+
+var powerShellCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Get|Set|New|Add|Install|Invoke|Write|Start|Enable|Import|Rename)-[A-Z]\w+$`)
+})
 
 // checkMarker reports text that was meant for cloud-init, but lacks the first line by which cloud-init would know it.
 func checkMarker(pass *Pass, part *bootdata.Part) (reported bool) {
@@ -61,6 +71,8 @@ func checkMarker(pass *Pass, part *bootdata.Part) (reported bool) {
 			continue
 		case slices.Contains(commonCommands, word) && !strings.Contains(part.Body, "\n#!/"):
 			finding = at.Likely("the commands have no #! line", skipped, "make #!/bin/bash the first line")
+		case powerShellCommand().MatchString(word):
+			finding = at.Likely("the commands have no <powershell> tags", "Windows will not run them", "put them between <powershell> and </powershell>")
 		case isKey && slices.Contains(cloudConfigKeys, key) && !strings.Contains(part.Body, "\n#cloud-config"):
 			finding = at.Likely("the cloud-config has no marker", skipped, "make #cloud-config the first line")
 		default:

@@ -167,12 +167,13 @@ func (d *Document) entity(lines []string, first, depth int) {
 }
 
 func (d *Document) parts(lines []string, first, depth int, boundary string) {
-	delimiter, start := "--"+boundary, -1
+	delimiter, start, nests := "--"+boundary, -1, false
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t\r\n")
 		closes := strings.HasPrefix(line, delimiter+"--")
 		if boundary == "" || line != delimiter && !closes {
-			if start >= 0 && i+1 < len(lines) && isStrayBoundary(line, lines[i+1]) {
+			nests = nests || strings.Contains(line, "boundary=")
+			if start >= 0 && !nests && i+1 < len(lines) && isStrayBoundary(line, lines[i+1]) {
 				d.flaw(first+i, OnePart, "this line is not the declared boundary, so the next part becomes text of the one before", "write "+d.Quote(delimiter)+" here, with no indent")
 			}
 			continue
@@ -191,7 +192,7 @@ func (d *Document) parts(lines []string, first, depth int, boundary string) {
 			return
 		}
 		if !closes {
-			start = i + 1
+			start, nests = i+1, false
 		}
 	}
 	if start < 0 {

@@ -152,6 +152,8 @@ func (s *Settings) note(path []string, at bootdata.Position, value *unstable.Nod
 	case "node-labels":
 		if len(path) == 4 {
 			s.Labels = append(s.Labels, kubelet.CheckLabel(bootdata.Value{Position: at, Text: path[3]}, text)...)
+		} else if len(path) > 4 {
+			s.Labels = append(s.Labels, at.Finding("the dots in this label's key make tables", "Bottlerocket will refuse the settings", "put the key in quotes"))
 		}
 	}
 }

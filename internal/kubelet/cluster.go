@@ -34,6 +34,9 @@ func Stated(at bootdata.Position, text string) *bootdata.Value {
 // Check judges each value by itself.
 func (c Cluster) Check() []check.Finding {
 	var findings []check.Finding
+	if c.Name != nil && strings.HasPrefix(c.Name.Text, "arn:aws") {
+		findings = append(findings, c.Name.Finding("the cluster's name is an ARN", NoJoin, "use the cluster's name output"))
+	}
 	if c.Endpoint != nil {
 		findings = append(findings, checkEndpoint(*c.Endpoint)...)
 	}

@@ -66,23 +66,3 @@ func CheckLabel(key bootdata.Value, value string) []check.Finding {
 	}
 	return nil
 }
-
-// CheckFlags judges the labels in the kubelet's flags, which are joined with spaces and split again.
-func CheckFlags(flags []bootdata.Value) []check.Finding {
-	var findings []check.Finding
-	labelsFollow := false
-	for _, flag := range flags {
-		for word := range strings.FieldsSeq(flag.Text) {
-			labels, isLabels := strings.CutPrefix(strings.Trim(word, `"'`), "--node-labels=")
-			if isLabels || labelsFollow {
-				for label := range strings.SplitSeq(strings.Trim(labels, `"'\`), ",") {
-					if key, value, _ := strings.Cut(label, "="); label != "" && !strings.ContainsAny(label, "<{") {
-						findings = append(findings, CheckLabel(bootdata.Value{Position: flag.Position, Text: strings.Trim(key, `"'\`)}, strings.Trim(value, `"'\`))...)
-					}
-				}
-			}
-			labelsFollow = word == "--node-labels"
-		}
-	}
-	return findings
-}

@@ -2,6 +2,7 @@ package nodeadm
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -115,6 +116,7 @@ func (c *Config) validate() {
 			flags = append(flags, bootdata.Value{Position: r.part.AtNode(flag), Text: flag.Value})
 			c.Cluster.OwnDNS = c.Cluster.OwnDNS || strings.Contains(flag.Value, "--cluster-dns")
 		}
+		c.checkKubeletConfig(r.part, yamltree.Get(spec, "kubelet", "config"))
 		c.checkContainerd(r.part, yamltree.Get(spec, "containerd", "config"))
 		for _, gate := range yamltree.Entries(yamltree.Get(spec, "featureGates")) {
 			c.checkName(r.part, gate.Key, "feature gate", "InstanceIdNodeName", "FastImagePull")
@@ -143,6 +145,16 @@ func (c *Config) checkName(part *bootdata.Part, node *yamltree.Node, what string
 	_, misspelt := suggest.Closest(node.Value, known)
 	finding.Likely = !misspelt
 	c.Findings = append(c.Findings, finding)
+}
+
+func (c *Config) checkKubeletConfig(part *bootdata.Part, config *yamltree.Node) {
+	for _, entry := range yamltree.Entries(config) {
+		want, got := kubeletTypes[entry.Key.Value], yamltree.TypeOf(entry.Value)
+		if want != "" && got != want && got != yamltree.Null && len(slot.Find(part)) == 0 {
+			fault := fmt.Sprintf("spec.kubelet.config.%s is %s, not %s", entry.Key.Value, got, want)
+			c.Findings = append(c.Findings, part.AtNode(entry.Value).Finding(fault, kubelet.Exits, "write "+string(want)))
+		}
+	}
 }
 
 func (c *Config) checkContainerd(part *bootdata.Part, config *yamltree.Node) {

@@ -74,6 +74,13 @@ var kubeletSettings = []string{
 	"failSwapOn", "memorySwap", "protectKernelDefaults", "readOnlyPort", "resolvConf",
 }
 
+// kubeletTypes are the types of the settings that people most often quote or flatten. nodeadm passes them on unread.
+var kubeletTypes = map[string]yamltree.Type{
+	"maxPods": yamltree.Number, "podPidsLimit": yamltree.Number, "registryPullQPS": yamltree.Number, "containerLogMaxFiles": yamltree.Number,
+	"imageGCHighThresholdPercent": yamltree.Number, "imageGCLowThresholdPercent": yamltree.Number, "serializeImagePulls": yamltree.Boolean,
+	"clusterDNS": yamltree.List, "registerWithTaints": yamltree.List, "evictionHard": yamltree.Map, "kubeReserved": yamltree.Map, "systemReserved": yamltree.Map,
+}
+
 // otherNames are what other tools call a field.
 var otherNames = map[string]string{
 	"spec.cluster.endpoint":                 "spec.cluster.apiServerEndpoint",

@@ -63,6 +63,8 @@ func UserData(policies []check.Policy, data []byte, secret bool, target Target) 
 	}
 	template := resource(templateType, "template", inputs)
 	result := runner.Resource(check.Deployment{}, template)
+	// The stand-in image is no value of the user's.
+	result.Unchecked = slices.DeleteFunc(result.Unchecked, func(u check.Unchecked) bool { return u.Path == "imageId" })
 	if target == (Target{}) {
 		return result
 	}

@@ -178,7 +178,7 @@ func (n Node) Quoted() string { return Quote(n.Str(), n.Secret()) }
 
 // Join appends a map key to a property path.
 func Join(path, key string) string {
-	plain := key != "" && !strings.ContainsFunc(key, func(r rune) bool {
+	plain := key != "" && (key[0] < '0' || key[0] > '9') && !strings.ContainsFunc(key, func(r rune) bool {
 		return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	})
 	switch {

@@ -33,7 +33,7 @@ func alter(value property.Value, steps []property.PathSegment, change func(prope
 	return value
 }
 
-// segments parses a path that a Node produced.
+// segments parses a path whose keys are property names. A user's key never goes through it.
 func segments(path string) []property.PathSegment {
 	var parsed property.Path
 	if err := parsed.UnmarshalText([]byte(path)); err != nil {
@@ -45,10 +45,15 @@ func segments(path string) []property.PathSegment {
 // Ignored reports whether an ignoreChanges list covers the value at path. With anyPart, a pattern for something inside
 // the value counts too.
 func Ignored(ignoreChanges []string, path string, anyPart bool) bool {
-	if len(ignoreChanges) == 0 {
-		return false
-	}
-	steps := segments(path)
+	return len(ignoreChanges) > 0 && covers(ignoreChanges, segments(path), anyPart)
+}
+
+// IgnoredKey reports whether an ignoreChanges list covers one key of the map at path.
+func IgnoredKey(ignoreChanges []string, path, key string) bool {
+	return len(ignoreChanges) > 0 && covers(ignoreChanges, append(segments(path), property.NewSegment(key)), false)
+}
+
+func covers(ignoreChanges []string, steps []property.PathSegment, anyPart bool) bool {
 	return slices.ContainsFunc(ignoreChanges, func(text string) bool {
 		var glob property.Glob
 		if glob.UnmarshalText([]byte(text)) != nil {

@@ -59,6 +59,10 @@ func Parse(text string, watched ...string) Script {
 	for statement, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(&depthGuard{strings.NewReader(text)}) {
 		if err != nil {
 			w.script.Err = describe(err, text)
+			// bash falls back on nested subshells where (( is not arithmetic; this parser does not.
+			if lines := strings.Split(text, "\n"); w.script.Err.Line <= len(lines) && w.script.Err.Column > 0 && strings.Contains(lines[w.script.Err.Line-1], "((") && !w.script.Err.Certain {
+				w.script.Err, w.imports = nil, true
+			}
 			break
 		}
 		w.walk(statement)

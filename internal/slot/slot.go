@@ -30,7 +30,7 @@ const (
 	Dollar
 	// InstanceData is a Jinja variable of cloud-init's.
 	InstanceData
-	// Formatter is what Go's fmt and text/template print for a missing value.
+	// Formatter is what Go prints for a missing value, and JavaScript for an object.
 	Formatter
 )
 
@@ -38,7 +38,7 @@ const (
 const maxSlots = 50
 
 var slots = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
+	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|\[object (?:Object|Promise)\]|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
 		`\{\{-? *[A-Za-z_][\w.\[\]'"-]*(?: *\|[^{}]*)? *-?\}\}|\$\{[A-Za-z_][\w.\[\]-]*\}|\$\([a-z][^()]*\)|__[A-Z][A-Z0-9_]+__|%%[A-Z][A-Z0-9_]+%%|@@[A-Z][A-Z0-9_]+@@`)
 })
 
@@ -47,7 +47,7 @@ func In(value string) bool { return mayHold(value, true) && slots().MatchString(
 
 func mayHold(line string, dollars bool) bool {
 	return strings.Contains(line, ">") && strings.Contains(line, "<") || dollars && strings.Contains(line, "$") ||
-		strings.Contains(line, "{{") || strings.Contains(line, "%") || strings.Contains(line, "__") || strings.Contains(line, "@@")
+		strings.Contains(line, "{{") || strings.Contains(line, "%") || strings.Contains(line, "__") || strings.Contains(line, "@@") || strings.Contains(line, "[object ")
 }
 
 // Find returns a part's slots, each text once.
@@ -80,6 +80,7 @@ type finder struct {
 	literal bool
 	seen    map[string]bool
 	found   []Slot
+	zones   []zone
 }
 
 func (f *finder) failsAt(line int) bool {
@@ -143,10 +144,11 @@ func (f *finder) scan(line string, number int) {
 	for _, at := range slots().FindAllStringIndex(line, maxSlots) {
 		text, style := line[at[0]:at[1]], Marked
 		// In these a slot cannot be anything else.
-		decisive := f.literal || f.failsAt(number) || f.inBootstrap(line, number)
+		zone := f.zoneOf(number)
+		decisive := zone == checked || f.failsAt(number) || f.inBootstrap(line, number)
 		var isSlot bool
 		switch {
-		case strings.HasPrefix(text, "%!") || text == "<no value>":
+		case strings.HasPrefix(text, "%!") || text == "<no value>" || text[0] == '[':
 			style, isSlot, decisive = Formatter, !isSubstitution(line, text), decisive || text[0] == '%'
 		case text[0] == '<':
 			isSlot = f.isAngleSlot(line, at[0], text, decisive)
@@ -155,9 +157,7 @@ func (f *finder) scan(line string, number int) {
 			decisive = decisive || style == InstanceData
 		case text[0] == '$':
 			// In a script, only a name that bash cannot parse, such as ${cluster.endpoint}.
-			style, isSlot = Dollar, f.literal || text[1] == '{' && strings.Contains(text, ".") && f.failsAt(number)
-			// An environment variable or a container's argument may be expanded by whatever reads it.
-			decisive = !f.literal || !f.inFreeText(number)
+			style, isSlot = Dollar, zone != free && !isQuotedName(line, text) || text[1] == '{' && strings.Contains(text, ".") && f.failsAt(number)
 		default:
 			isSlot = decisive
 		}
@@ -179,20 +179,6 @@ func (f *finder) inBootstrap(line string, number int) bool {
 	return false
 }
 
-// inFreeText reports whether a line of a NodeConfig or of Bottlerocket's settings is one that is only passed on.
-func (f *finder) inFreeText(number int) bool {
-	if f.part.Kind == bootdata.TOML {
-		return strings.Contains(f.part.Body, "commands") || strings.Contains(f.part.Body, `"""`) || strings.Contains(f.part.Body, "'''")
-	}
-	section := ""
-	for _, entry := range yamltree.Entries(yamltree.Get(f.part.YAML().Root, "spec")) {
-		if entry.Key.Line <= number {
-			section = entry.Key.Value
-		}
-	}
-	return section == "containerd" || section == "instance"
-}
-
 // notSlots are upper-case words in angle brackets that other programs define: HTML without an end tag, fail2ban, Perl, vim.
 var notSlots = []string{"HTML", "BODY", "HEAD", "META", "LINK", "INPUT", "IMG", "HOST", "ADDR", "STDIN", "DATA", "ESC", "TAB", "EOF", "NONE"}
 
@@ -211,7 +197,7 @@ func (f *finder) isAngleSlot(line string, start int, text string, decisive bool)
 	}
 	if strings.Contains(name, " ") {
 		// `sort <in >out` has a space before the bracket, but `a <b c>d` has none.
-		return f.literal || strings.EqualFold(first, "your")
+		return f.literal && decisive || strings.EqualFold(first, "your")
 	}
 	return decisive || len(name) > 2 && name == strings.ToUpper(name) && !slices.Contains(notSlots, name) ||
 		strings.ContainsAny(name, "-_") && name == strings.ToLower(name) && !strings.HasPrefix(strings.TrimSpace(line), "#include")

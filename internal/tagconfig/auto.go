@@ -102,6 +102,11 @@ func (a *Auto) Merge(deployment check.Deployment, resource *check.Resource) (aut
 		subject.Provider = resource.Provider.Inputs
 	}
 	result, err := a.tagger.Merge(subject, tags)
+	// The provider has already refused a map where a list belongs. Converting it would only hide that from tag-shape.
+	if at := slices.IndexFunc(result.Changes, func(c autotag.Change) bool { return c.Key == "" && c.Value.IsNull() }); at >= 0 {
+		skip := autotag.Skip{Path: result.Changes[at].Path, Reason: "it is a map where a list belongs, and a remediation runs too late to mend that"}
+		return autotag.Result{Inputs: resource.Inputs, Skips: []autotag.Skip{skip}}, unresolved, nil
+	}
 	return result, unresolved, err
 }
 

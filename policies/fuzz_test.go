@@ -1,0 +1,45 @@
+package policies_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/plumbline-iac/plumbline/internal/probe"
+	"github.com/plumbline-iac/plumbline/internal/unwrap"
+	"github.com/plumbline-iac/plumbline/policies"
+)
+
+// userDataSeeds returns the user data of every fixture.
+func userDataSeeds(t testing.TB) []string {
+	t.Helper()
+	var seeds []string
+	for _, policy := range policies.All() {
+		for _, f := range load(t, policy.Name) {
+			for _, resource := range f.Stack() {
+				if value := resource.Inputs.Get("userData"); value.IsString() {
+					if data, ok := unwrap.Base64(value.AsString()); ok && len(data) < 2048 && !unwrap.IsGzip(data) {
+						seeds = append(seeds, data)
+					}
+				}
+			}
+		}
+	}
+	return seeds
+}
+
+// FuzzUserData reaches every decoder: base64, gzip, MIME, shell, YAML, TOML and the slot finder.
+func FuzzUserData(f *testing.F) {
+	for i, seed := range userDataSeeds(f) {
+		f.Add([]byte(seed), uint8(i)) //nolint:gosec // any value will do
+	}
+	families := []probe.Family{probe.Unknown, probe.AL2023, probe.AL2, probe.Bottlerocket, probe.Windows}
+	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
+		target := probe.Target{Family: families[int(choice)%len(families)], Merged: choice%2 == 1}
+		for _, finding := range probe.UserData(policies.All(), data, false, target).Findings {
+			shown := finding.Message() + finding.Excerpt
+			if strings.Contains(finding.Fault, " panicked") || strings.ContainsAny(shown, "\x1b\n\r") || strings.Contains(shown, "<{%") || finding.Fault == "" {
+				t.Fatalf("%s: %q", finding.Policy, shown)
+			}
+		}
+	})
+}
