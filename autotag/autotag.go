@@ -65,6 +65,11 @@ type Skip struct {
 	Routine bool
 }
 
+// Covers reports whether a type passes the Include and Exclude options.
+func (t *Tagger) Covers(typ string) bool {
+	return !t.excluded.Match(typ, "") && (t.included.Empty() || t.included.Match(typ, ""))
+}
+
 // Merge adds tags to a resource's inputs. Values are strings, and may be secret or unknown. Nothing that it is given is
 // changed, and merging into its own result changes nothing more.
 //
@@ -77,10 +82,8 @@ func (t *Tagger) Merge(resource Resource, tags property.Map) (Result, error) {
 	}
 	subject := tagging.New(resource.Type, resource.Inputs, tagging.ReadProvider(resource.Provider))
 	switch {
-	case t.excluded.Match(resource.Type, ""):
-		m.skip(Skip{Reason: "its type is excluded", Routine: true})
-	case !t.included.Empty() && !t.included.Match(resource.Type, ""):
-		m.skip(Skip{Reason: "its type is not included", Routine: true})
+	case !t.Covers(resource.Type):
+		m.skip(Skip{Reason: "its type is excluded, or not included", Routine: true})
 	case !subject.Known:
 		m.skip(Skip{Reason: "this release of Plumbline does not know its type"})
 	default:

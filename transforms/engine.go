@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
@@ -24,11 +25,23 @@ func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs
 	if !catalogue.IsAWS(args.Type) {
 		return nil
 	}
+	id := identityInEngine(ctx, args)
+	rec := s.program.recordOf(id)
+	resource := autotag.Resource{Type: args.Type, Name: args.Name, Provider: s.program.providerInEngine(ctx, args, rec)}
+	if !s.needsTags(args.Type) {
+		if s.err == nil {
+			passed, _ := s.tagger.Merge(resource, property.Map{}) // with no tags there is nothing to refuse
+			s.program.explain(resource, passed.Skips)
+		}
+		return nil
+	}
+	// One with a parent may belong to a remote component, and so be no call of this program's.
+	if _, counted := s.declared.get(id); !counted && id.parent == (name{}) {
+		s.waiting.Add(1)
+	}
 	fields, err := sdkinput.Fields(args.Props)
 	var result tagged
 	if err == nil {
-		rec := s.program.recordOf(identityInEngine(ctx, args))
-		resource := autotag.Resource{Type: args.Type, Name: args.Name, Provider: s.program.providerInEngine(ctx, args, rec)}
 		written, read := tagging.Properties(args.Type)
 		result, err = s.tag(resource, fields, slices.Concat(written, read), rec, true)
 	}

@@ -23,15 +23,16 @@ func (s *scope) inProcess(d *declaration) *edit {
 		s.program.noteProviders(d.options)
 		return nil
 	}
-	written, read := tagging.Properties(d.Type)
-	if len(written) == 0 {
+	if !s.needsTags(d.Type) {
 		return nil // the engine's pass says why
 	}
+	written, read := tagging.Properties(d.Type)
 	fields, err := sdkinput.Fields(d.Props)
 	if err != nil {
 		return nil // the SDK says why
 	}
 	rec, provider := s.program.recordOf(id), s.program.providerInProcess(d.Type, d.options)
+	s.waiting.Add(1)
 	sdkHasTags := hasField(d, fields, written[0])
 	outcome := sync.OnceValues(func() (tagged, error) {
 		resource := autotag.Resource{Type: d.Type, Name: d.Name, Provider: withVersion(provider(), d.options.Version)}

@@ -1,26 +1,20 @@
 package transforms
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"github.com/plumbline-iac/plumbline/autotag"
 	"github.com/plumbline-iac/plumbline/internal/prop"
 	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/sdkpeek"
+	"github.com/plumbline-iac/plumbline/internal/tagging"
 )
-
-// patience is how long a tag value may stay pending once every resource behind it is done. Only a deferred Output can
-// outlast it, and then it most likely waits for a resource that waits for its tags.
-var patience = 30 * time.Second
 
 // scope is one call of RegisterAutoTags, WithAutoTags or AutoTags.
 type scope struct {
@@ -34,6 +28,8 @@ type scope struct {
 	// engine has shown, whose children are within it too.
 	declared  table[identity, bool]
 	ancestors table[name, bool]
+	// waiting counts the resources that cannot be registered until the tags are known.
+	waiting atomic.Int32
 }
 
 func newScope(ctx *pulumi.Context, tags pulumi.StringMapInput, opts []autotag.Option) *scope {
@@ -52,33 +48,15 @@ func newScope(ctx *pulumi.Context, tags pulumi.StringMapInput, opts []autotag.Op
 		if s.err != nil {
 			return sdkinput.Resolved{}, s.err
 		}
-		return sdkinput.ResolveWith(ctx.Context(), tags, awaitTag)
+		return sdkinput.ResolveWith(ctx.Context(), tags, s.awaitTag)
 	})
 	return s
 }
 
-func awaitTag(ctx context.Context, output pulumi.Output) (internals.UnsafeAwaitOutputResult, error) {
-	for _, source := range sdkpeek.Sources(output) {
-		if urn := source.URN(); urn.OutputState != nil {
-			_, _ = internals.UnsafeAwaitOutput(ctx, urn) // if it failed, so does the output
-		}
-	}
-	type outcome struct {
-		result internals.UnsafeAwaitOutputResult
-		err    error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		result, err := internals.UnsafeAwaitOutput(ctx, output)
-		done <- outcome{result, err}
-	}()
-	select {
-	case finished := <-done:
-		return finished.result, finished.err
-	case <-time.After(patience):
-		return internals.UnsafeAwaitOutputResult{}, fmt.Errorf("auto-tags: a tag value is still pending after %s, "+
-			"so it probably comes from a resource that is waiting for these tags; declare that resource first, or exclude its type", patience)
-	}
+// needsTags reports whether a type can get any of the scope's tags. One that cannot never waits for them.
+func (s *scope) needsTags(typ string) bool {
+	written, _ := tagging.Properties(typ)
+	return len(written) > 0 && (s.err != nil || s.tagger.Covers(typ))
 }
 
 // record is what the scopes that reach one resource have done to it.

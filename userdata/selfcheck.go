@@ -14,15 +14,11 @@ import (
 // decidedByPart names the policies whose findings stand whatever is added to the user data.
 var decidedByPart = []string{"unresolved-output", "user-data-secrets", "user-data-size", "user-data-syntax"}
 
-// staysText is how user-data-placeholder says that a $(...) or ${...} will not be expanded, which is what a builder
-// promises.
-const staysText = "nothing on the instance will give it a value"
-
 // selfCheck returns the pack's certain findings on the user data as an error.
 func selfCheck(data string, target probe.Target, scope *resolve.Scope) error {
 	var faults []string
 	for _, finding := range probe.UserData(policies.All(), []byte(data), scope.Secret, target).Findings {
-		if finding.Likely || finding.Effect == staysText || scope.Unknown && !slices.Contains(decidedByPart, finding.Policy) {
+		if finding.Likely || scope.Unknown && !slices.Contains(decidedByPart, finding.Policy) {
 			continue
 		}
 		fault := finding.Message() + " (" + finding.Policy + ")"

@@ -43,39 +43,41 @@ func fieldAs[T any](from any, names ...string) (T, bool) {
 	return zero, false
 }
 
+// stateField reads a field of the ResourceState that a resource is, or embeds.
+func stateField[T any](resource pulumi.Resource, name string) (T, bool) {
+	if _, isState := resource.(*pulumi.ResourceState); isState {
+		return fieldAs[T](resource, name)
+	}
+	return fieldAs[T](resource, "ResourceState", name)
+}
+
 // Transformations returns the in-process transformations that a child of parent inherits; with no parent, the stack's.
 func Transformations(ctx *pulumi.Context, parent pulumi.Resource) []pulumi.ResourceTransformation {
 	if parent == nil {
 		parent, _ = fieldAs[pulumi.Resource](ctx, "state", "stack")
 	}
-	inherited, _ := fieldAs[[]pulumi.ResourceTransformation](parent, "ResourceState", "transformations")
+	inherited, _ := stateField[[]pulumi.ResourceTransformation](parent, "transformations")
 	return inherited
 }
 
 // RawOutputs returns all of a resource's outputs as one Output of a resource.PropertyMap.
 func RawOutputs(resource pulumi.Resource) (pulumi.Output, bool) {
-	return fieldAs[pulumi.Output](resource, "ResourceState", "rawOutputs")
+	return stateField[pulumi.Output](resource, "rawOutputs")
 }
 
-// Sources returns the resources that an Output is known to wait for, even while it is pending.
-func Sources(output pulumi.Output) []pulumi.Resource {
-	cond, found := fieldAs[*sync.Cond](output, "cond")
-	if !found || cond == nil {
-		return nil
+// CallsInFlight returns how many registrations and invokes the program has started and not finished.
+func CallsInFlight(ctx *pulumi.Context) (int, bool) {
+	lock, found := field(ctx, "state", "rpcsLock")
+	if !found {
+		return 0, false
 	}
-	cond.L.Lock()
-	defer cond.L.Unlock()
-	deps, found := field(output, "deps")
-	if !found || deps.Kind() != reflect.Slice {
-		return nil
+	mutex, isMutex := reflect.TypeAssert[*sync.Mutex](lock.Addr())
+	if !isMutex {
+		return 0, false
 	}
-	var sources []pulumi.Resource
-	for i := range deps.Len() {
-		if source, ok := reflect.TypeAssert[pulumi.Resource](deps.Index(i)); ok {
-			sources = append(sources, source)
-		}
-	}
-	return sources
+	mutex.Lock()
+	defer mutex.Unlock()
+	return fieldAs[int](ctx, "state", "rpcs")
 }
 
 // InRead reports whether the calling transformation is being run for Get or ReadResource, which its arguments don't say.

@@ -62,7 +62,7 @@ func construct(
 	if err := ctx.RegisterResource("aws:ec2/vpc:Vpc", name+"-vpc", pulumi.Map{
 		"cidrBlock": pulumi.String("10.0.0.0/16"),
 		"tags":      pulumi.StringMap{"Name": pulumi.String(name)},
-	}, &vpc, pulumi.Parent(&component)); err != nil {
+	}, &vpc, pulumi.Parent(&component), pulumi.Version("6.83.4")); err != nil {
 		return nil, err
 	}
 	if err := ctx.RegisterResource("aws:autoscaling/group:Group", name+"-group", pulumi.Map{
@@ -73,7 +73,7 @@ func construct(
 		"tags": pulumi.Array{
 			pulumi.Map{"key": pulumi.String("Role"), "value": pulumi.String("worker"), "propagateAtLaunch": pulumi.Bool(false)},
 		},
-	}, &group, pulumi.Parent(&component)); err != nil {
+	}, &group, pulumi.Parent(&component), pulumi.Version("6.83.4")); err != nil {
 		return nil, err
 	}
 	component.VpcID, component.GroupName = vpc.ID().ToStringOutput(), group.Name

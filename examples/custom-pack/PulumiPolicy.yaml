@@ -1,0 +1,2 @@
+runtime: go
+description: Plumbline's policies and the organisation's own.
