@@ -30,7 +30,7 @@ func userDataSeeds(t testing.TB) []string {
 // FuzzUserData reaches every decoder: base64, gzip, MIME, shell, YAML, TOML and the slot finder.
 func FuzzUserData(f *testing.F) {
 	for i, seed := range userDataSeeds(f) {
-		f.Add([]byte(seed), uint8(i)) //nolint:gosec // any value will do
+		f.Add([]byte(seed), uint8(i))
 	}
 	families := []probe.Family{probe.Unknown, probe.AL2023, probe.AL2, probe.Bottlerocket, probe.Windows}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {

@@ -43,6 +43,7 @@ func Serve(pack Pack) {
 	if !isPlugin {
 		os.Exit(cli.Main(pack, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}
+	analyzer.TuneRuntime()
 	if err := analyzer.Serve(context.Background(), pack, engineAddress, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(2)

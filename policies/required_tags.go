@@ -53,6 +53,7 @@ func (r requirement) checkResource(pass *Pass, resource *Resource) {
 	}
 	for _, place := range subject.Places() {
 		switch {
+		case place.Role != tagging.Own && len(r.Constrained) == 0:
 		case place.Role != tagging.Own:
 			r.checkValues(pass, resource, place, tagging.Read(place.Node))
 		case subject.InDirectoryBucket():

@@ -64,19 +64,16 @@ func checkPlaceLimits(pass *Pass, resource *Resource, subject tagging.Subject, p
 	if place.Node.Unknown() {
 		return // it may override any default
 	}
-	keys, folded, defaults := map[string]bool{}, map[string]tagging.Tag{}, 0
+	if place.Rules.FoldCase {
+		checkKeyCase(pass, place, tags)
+	}
+	keys, defaults := map[string]bool{}, 0
 	for _, tag := range tags.Tags {
 		if tag.Value.Unknown() {
 			unchecked(pass, resource, tag.Value)
 		}
 		checkTag(pass, subject, place, tag)
-		if earlier, clashes := folded[strings.ToLower(tag.Key)]; clashes && place.Rules.FoldCase && !keys[tag.Key] {
-			pass.Report(Finding{
-				Path: place.Node.Path(), Fault: fmt.Sprintf("keys %s and %s%s differ only in case", earlier.QuotedKey(), tag.QuotedKey(), fromProvider(tag)),
-				Effect: "IAM takes them for one key on a role or a user, and refuses the duplicate", Fix: "keep one spelling",
-			})
-		}
-		keys[tag.Key], folded[strings.ToLower(tag.Key)] = true, tag
+		keys[tag.Key] = true
 		if tag.Default {
 			defaults++
 		}
@@ -91,6 +88,21 @@ func checkPlaceLimits(pass *Pass, resource *Resource, subject tagging.Subject, p
 			finding.Fix += ", or drop the defaults with overrideProvider"
 		}
 		pass.Report(finding)
+	}
+}
+
+func checkKeyCase(pass *Pass, place tagging.Place, tags tagging.Set) {
+	first := map[string]int{}
+	for i, tag := range tags.Tags {
+		at, seen := first[strings.ToLower(tag.Key)]
+		if !seen {
+			first[strings.ToLower(tag.Key)] = i
+		} else if earlier := tags.Tags[at]; earlier.Key != tag.Key {
+			pass.Report(Finding{
+				Path: place.Node.Path(), Fault: fmt.Sprintf("keys %s and %s%s differ only in case", earlier.QuotedKey(), tag.QuotedKey(), fromProvider(tag)),
+				Effect: "IAM takes them for one key on a role or a user, and refuses the duplicate", Fix: "keep one spelling",
+			})
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ var tagPropagation = Policy{
 	Configure: func(config Config) (Checks, error) {
 		required, err := tagconfig.ReadRequired(config)
 		if err != nil || len(required.Keys) == 0 {
-			return Checks{}, nil //nolint:nilerr // required-tags reports its own settings
+			return Checks{}, nil // required-tags reports its own settings
 		}
 		return Checks{Stack: requirement{required}.checkPropagation}, nil
 	},

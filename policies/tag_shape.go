@@ -107,14 +107,17 @@ func checkPlaceShape(pass *Pass, resource *Resource, subject tagging.Subject, pl
 	for _, entry := range node.Items() {
 		checkEntry(pass, resource, subject, place.Form, entry)
 	}
-	seen := map[string]tagging.Tag{}
-	for _, tag := range tagging.Read(node).Tags {
+	tags, seen := tagging.Read(node).Tags, map[string]int{}
+	for i, tag := range tags {
 		checkValueShape(pass, subject, tag)
 		if earlier, repeated := seen[tag.Key]; repeated {
-			reportRepeatedKey(pass, subject, earlier, tag)
+			reportRepeatedKey(pass, subject, tags[earlier], tag)
 		}
-		seen[tag.Key] = tag
-		if _, inherited := place.Defaults.Find(tag.Key, false); place.Role == tagging.Own && !inherited && subject.Provider.Ignores(tag.Key) {
+		seen[tag.Key] = i
+		if place.Role != tagging.Own || !subject.Provider.Ignores(tag.Key) {
+			continue
+		}
+		if _, inherited := place.Defaults.Find(tag.Key, false); !inherited {
 			pass.Report(Finding{
 				Path: tag.Entry.Path(), Fault: "the provider's ignoreTags covers key " + tag.QuotedKey(),
 				Effect: "it will show as a change for ever", Fix: "remove it from one of the two", Likely: true,

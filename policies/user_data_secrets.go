@@ -47,12 +47,16 @@ func checkSecrets(pass *Pass, data userData) {
 
 // credentialsIn takes a key id and its secret for one fault, and passes over guesses in comments.
 func credentialsIn(text string) []credential.Match {
-	const mostReported = 20
 	matches := credential.Find(text)
 	hasSecretKey := slices.ContainsFunc(matches, func(m credential.Match) bool { return m.Kind == credential.AWSSecretKey })
 	matches = slices.DeleteFunc(matches, func(m credential.Match) bool {
-		line := text[strings.LastIndexByte(text[:m.Start], '\n')+1 : m.Start]
+		before := text[max(0, m.Start-200):m.Start]
+		line := before[strings.LastIndexByte(before, '\n')+1:]
 		return m.Kind == credential.AWSKeyID && hasSecretKey || !m.Certain && m.Kind != credential.AWSKeyID && strings.HasPrefix(strings.TrimSpace(line), "#")
 	})
-	return matches[:min(len(matches), mostReported)]
+	// The certain ones first, so that guesses cannot crowd them out.
+	certain := slices.DeleteFunc(slices.Clone(matches), func(m credential.Match) bool { return !m.Certain })
+	likely := slices.DeleteFunc(matches, func(m credential.Match) bool { return m.Certain })
+	const mostReported = 20
+	return slices.Concat(certain[:min(len(certain), mostReported)], likely[:min(len(likely), mostReported)])
 }

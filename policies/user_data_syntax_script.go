@@ -47,7 +47,10 @@ func checkMarker(pass *Pass, part *bootdata.Part) (reported bool) {
 	number, contentSeen := 0, false
 	for line := range strings.Lines(part.Body) {
 		number++
-		line = strings.TrimSpace(line)
+		indented := line != strings.TrimLeft(line, " \t")
+		if line = strings.TrimSpace(line); contentSeen && (indented || !strings.HasPrefix(line, "#")) {
+			continue
+		}
 		squeezed := strings.ReplaceAll(line, " ", "")
 		_, likeCloudConfig := suggest.Closest(squeezed, []string{"#cloud-config"})
 		word, _, _ := strings.Cut(line, " ")
@@ -58,9 +61,6 @@ func checkMarker(pass *Pass, part *bootdata.Part) (reported bool) {
 			finding = at.Finding("this marker is not on the first line", skipped, "move it to the very top")
 			// Further down, it may be a script within some other tool's document.
 			finding.Likely = contentSeen
-			if contentSeen && !strings.Contains(part.Body, "\n"+line) {
-				continue
-			}
 		case contentSeen:
 			continue
 		case likeCloudConfig:

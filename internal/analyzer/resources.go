@@ -41,7 +41,7 @@ func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, 
 // provider decodes each provider once, though it comes with every resource.
 func (r *resources) provider(wire *pulumirpc.AnalyzerProviderResource) (*check.Resource, error) {
 	if wire == nil {
-		return nil, nil //nolint:nilnil // a component has none
+		return nil, nil // a component has none
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

@@ -12,6 +12,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +41,18 @@ func EngineAddress(args []string) (string, bool) {
 	return "", false
 }
 
+// TuneRuntime sets up a process that is only an analyzer, unless the environment has its own settings.
+func TuneRuntime() {
+	// The analyzer keeps every resource's inputs, so frequent collections would mostly mark the same data again.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
+	// A call is tens of microseconds of work, less than it costs to wake a second thread for it.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
+}
+
 // Serve writes its port to stdout, and answers the engine until that cancels or dies.
 func Serve(ctx context.Context, pack check.Pack, engineAddress string, stdout io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -52,8 +65,13 @@ func Serve(ctx context.Context, pack check.Pack, engineAddress string, stdout io
 	if err != nil {
 		return err
 	}
-	// AnalyzeStack carries a whole stack in one message. Workers spare each short call the growth of a new stack.
-	rpc := grpc.NewServer(grpc.MaxRecvMsgSize(math.MaxInt32), grpc.NumStreamWorkers(uint32(runtime.NumCPU()))) //nolint:gosec // a small count
+	const window = 16 << 20
+	rpc := grpc.NewServer(
+		// AnalyzeStack carries a whole stack in one message.
+		grpc.MaxRecvMsgSize(math.MaxInt32),
+		// Workers spare each short call the growth of a new stack, and fixed windows the ping that sizes them.
+		grpc.NumStreamWorkers(uint32(runtime.NumCPU())), grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+	)
 	pulumirpc.RegisterAnalyzerServer(rpc, analyzer)
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	if _, err := fmt.Fprintln(stdout, port); err != nil {

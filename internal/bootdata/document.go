@@ -43,6 +43,7 @@ type Document struct {
 	Outputs []stringified.Match
 
 	budget *unwrap.Budget
+	whole  *Part
 }
 
 // Damage is a reason that decoding stopped.
@@ -76,7 +77,8 @@ func Decode(node prop.Node, takes Takes) *Document {
 	default:
 		d.unwrap(value)
 	}
-	if d.Unknown == "" && d.Damage == Intact {
+	d.whole = &Part{Document: d, Body: d.Text, Line: 1}
+	if d.Readable() {
 		d.Outputs = stringified.Find(d.Text)
 		d.split()
 	}
@@ -163,7 +165,7 @@ func (d *Document) Finding(fault, effect, fix string) check.Finding {
 }
 
 // Whole returns the decoded text as one part, to place a fault that belongs to no part.
-func (d *Document) Whole() *Part { return &Part{Document: d, Body: d.Text, Line: 1} }
+func (d *Document) Whole() *Part { return d.whole }
 
 // PartAt returns the part that holds a line of Text, and the line within it.
 func (d *Document) PartAt(line int) (*Part, int) {

@@ -72,9 +72,9 @@ func (d *Document) splitMIME() {
 		d.flaw(1, Everyone, "white space stands before the first MIME header", "start the text with the header, and do not indent it")
 		return
 	}
-	lines := slices.Collect(strings.Lines(d.Text))
+	lines := slices.AppendSeq(make([]string, 0, strings.Count(d.Text, "\n")+1), strings.Lines(d.Text))
 	d.entity(lines, 1, 0)
-	if !d.MIME.Multipart || !d.MIME.Whole() {
+	if !d.MIME.Multipart || !d.MIME.Whole() || len(d.MIME.Flaws) == 0 && !d.Has(NodeConfig) {
 		return
 	}
 	if err := readStrictly(d.Text); err != nil && len(d.MIME.Flaws) == 0 {
@@ -108,8 +108,14 @@ func readStrictly(text string) error {
 }
 
 func (d *Document) flaw(line int, hurts Hurts, fault, fix string) {
-	d.MIME.Flaws = append(d.MIME.Flaws, Flaw{Line: line, Fault: fault, Fix: fix, Hurts: hurts})
+	// Beyond a few, only a flaw of another kind tells anything new.
+	if len(d.MIME.Flaws) < 20 || !slices.ContainsFunc(d.MIME.Flaws, func(f Flaw) bool { return f.Hurts == hurts }) {
+		d.MIME.Flaws = append(d.MIME.Flaws, Flaw{Line: line, Fault: fault, Fix: fix, Hurts: hurts})
+	}
 }
+
+// longestHeader is well past any Content-Type, the only long header that is read.
+const longestHeader = 4096
 
 const swallowedBody = "no blank line follows the part's headers, so its first lines are read as headers"
 
@@ -127,7 +133,9 @@ func (d *Document) headers(lines []string, first int) (textproto.MIMEHeader, int
 		case strings.TrimRight(line, "\r\n") == "":
 			return header, i + 1
 		case last != "" && (line[0] == ' ' || line[0] == '\t'):
-			header.Set(last, header.Get(last)+" "+strings.TrimSpace(line))
+			if len(header.Get(last)) < longestHeader {
+				header.Set(last, header.Get(last)+" "+strings.TrimSpace(line))
+			}
 		case name == "apiVersion" || name == "kind":
 			d.flaw(first+i, Strict, swallowedBody, "add one")
 			return header, i

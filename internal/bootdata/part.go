@@ -5,8 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/credential"
+	"github.com/plumbline-iac/plumbline/internal/memo"
 	"github.com/plumbline-iac/plumbline/internal/shell"
 	"github.com/plumbline-iac/plumbline/internal/stringified"
 	"github.com/plumbline-iac/plumbline/internal/yamltree"
@@ -42,6 +41,13 @@ type Part struct {
 	// Script and YAML parse the body on first use. For cloud-config, Script has the calls in runcmd and bootcmd.
 	Script func() shell.Script
 	YAML   func() yamltree.Tree
+
+	shared memo.Table
+}
+
+// PerPart returns a function that runs compute once for each part.
+func PerPart[T any](compute func(*Part) T) func(*Part) T {
+	return memo.Per(func(p *Part) *memo.Table { return &p.shared }, compute)
 }
 
 func (p *Part) prepare() {
@@ -79,14 +85,16 @@ func (p *Part) Program() string {
 }
 
 func (p *Part) commands() shell.Script {
+	const maxCommands = 20
 	var script shell.Script
 	for _, key := range []string{"bootcmd", "runcmd"} {
 		for _, item := range yamltree.Items(yamltree.Get(p.YAML().Root, key)) {
-			command := item.Value
+			words := []string{item.Value}
 			for _, word := range yamltree.Items(item) {
-				command += "'" + strings.ReplaceAll(word.Value, "'", `'\''`) + "' "
+				words = append(words, "'"+strings.ReplaceAll(word.Value, "'", `'\''`)+"'")
 			}
-			if !strings.Contains(command, BootstrapScript) && !strings.Contains(command, Nodeadm) {
+			command := strings.Join(words, " ")
+			if len(script.Calls) >= maxCommands || !strings.Contains(command, BootstrapScript) && !strings.Contains(command, Nodeadm) {
 				continue
 			}
 			for _, call := range shell.Parse(command, BootstrapScript, Nodeadm).Calls {
@@ -100,58 +108,3 @@ func (p *Part) commands() shell.Script {
 	}
 	return script
 }
-
-// Position is a place in a part's body. Both numbers count from 1; a column of 0 is not known.
-type Position struct {
-	Part         *Part
-	Line, Column int
-}
-
-// At returns a position in the body.
-func (p *Part) At(line, column int) Position { return Position{Part: p, Line: line, Column: column} }
-
-// AtNode returns the position of a node of the body's YAML.
-func (p *Part) AtNode(node *yamltree.Node) Position { return p.At(node.Line, node.Column) }
-
-// AtOffset returns the position of a byte of the body.
-func (p *Part) AtOffset(offset int) Position {
-	before := p.Body[:offset]
-	return p.At(strings.Count(before, "\n")+1, len([]rune(before[strings.LastIndexByte(before, '\n')+1:]))+1)
-}
-
-// Start returns the position of the body's first line that is not blank.
-func (p *Part) Start() Position {
-	return p.AtOffset(len(p.Body) - len(strings.TrimLeft(p.Body, " \t\r\n")))
-}
-
-// Finding returns a certain finding at the position, with the line as its excerpt unless that may be secret.
-func (at Position) Finding(fault, effect, fix string) check.Finding {
-	part := at.Part
-	finding := part.Document.Finding(fault, effect, fix)
-	// Parsers place some errors after the last line.
-	line := min(max(at.Line, 1), strings.Count(strings.TrimSuffix(part.Body, "\n"), "\n")+1)
-	finding.Part, finding.Line, finding.Column = part.Number, part.Line+line-1, at.Column
-	if part.Encoded {
-		finding.Line, finding.Column = part.Line, 0
-	}
-	if !part.Document.Node.Secret() {
-		finding.Excerpt = credential.RedactedLine(part.Body, line)
-	}
-	return finding
-}
-
-// Likely returns the same finding as a likely one.
-func (at Position) Likely(fault, effect, fix string) check.Finding {
-	finding := at.Finding(fault, effect, fix)
-	finding.Likely = true
-	return finding
-}
-
-// Value is a piece of text in a part.
-type Value struct {
-	Position
-	Text string
-}
-
-// Quoted returns the text as a message may show it.
-func (v Value) Quoted() string { return v.Part.Document.Quote(v.Text) }

@@ -2,17 +2,16 @@
 package bottlerocket
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
 	"github.com/plumbline-iac/plumbline/internal/check"
 	"github.com/plumbline-iac/plumbline/internal/kubelet"
 	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/tomltext"
 )
 
 // Settings is a TOML document. When Syntax is set, the rest is empty.
@@ -35,14 +34,12 @@ type Settings struct {
 // Read parses a part.
 func Read(part *bootdata.Part) *Settings {
 	s := &Settings{part: part}
-	var whole map[string]any
-	if err := toml.Unmarshal([]byte(part.Body), &whole); err != nil {
-		at := part.At(1, 0)
-		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
-			at = part.At(placed.Position())
-		}
-		finding := at.Finding("the settings are not valid TOML"+part.Document.Detail(strings.TrimPrefix(err.Error(), "toml: ")),
+	if err := tomltext.Check(part.Body); err != nil {
+		finding := part.At(err.Line, err.Column).Finding("the settings are not valid TOML"+part.Document.Detail(err.Text),
 			"Bottlerocket will not finish booting", "write each table and key once, and quote each string")
+		if err.Limit {
+			finding = part.At(1, 0).Likely("the TOML is not checked: "+err.Text, "", "")
+		}
 		s.Syntax = &finding
 		return s
 	}

@@ -8,6 +8,9 @@ import (
 // excerptLength is enough to recognise a line, and cuts a certificate short.
 const excerptLength = 120
 
+// maxFindings, for one policy on one resource, covers a fault in each of its 50 tags.
+const maxFindings = 60
+
 // Pass is one run of one check, through which the check reports.
 type Pass struct {
 	// Level is the policy's configured enforcement level.
@@ -20,6 +23,8 @@ type Pass struct {
 	// byURN is set in a stack check, to apply `exclude` to whichever resource a report names.
 	byURN        map[string]*Resource
 	seenFindings map[Finding]bool
+	// reported counts findings by URN and level, so that advisory ones cannot crowd out one that blocks.
+	reported map[[2]string]int
 }
 
 // Report records a violation.
@@ -32,6 +37,10 @@ func (p *Pass) Report(finding Finding) {
 	if finding.Likely || p.Level == Advisory {
 		finding.Level = Advisory
 	}
+	tally := [2]string{finding.URN, string(finding.Level)}
+	if p.reported[tally] >= maxFindings {
+		return
+	}
 	finding.Path, finding.Fault = credential.Redact(finding.Path), credential.Redact(finding.Fault)
 	finding.Effect, finding.Fix = credential.Redact(finding.Effect), credential.Redact(finding.Fix)
 	finding.Excerpt = printable.Line(printable.Shorten(credential.Redact(finding.Excerpt), excerptLength))
@@ -40,7 +49,10 @@ func (p *Pass) Report(finding Finding) {
 		return
 	}
 	if p.seenFindings == nil {
-		p.seenFindings = map[Finding]bool{}
+		p.seenFindings, p.reported = map[Finding]bool{}, map[[2]string]int{}
+	}
+	if p.reported[tally]++; p.reported[tally] == maxFindings {
+		finding.Fault += " (further findings of this policy on this resource are left out)"
 	}
 	p.seenFindings[finding] = true
 	p.result.Findings = append(p.result.Findings, finding)

@@ -1,10 +1,11 @@
 package check
 
 import (
-	"maps"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
+	"github.com/plumbline-iac/plumbline/internal/memo"
 )
 
 // Resource is a resource as a check sees it. Checks must not change it.
@@ -19,7 +20,7 @@ type Resource struct {
 	PropertyDependencies map[string][]string
 
 	outputs func() property.Map
-	memo    memo
+	shared  memo.Table
 }
 
 // Outputs returns the resource's outputs. Only stack checks can rely on them.
@@ -38,9 +39,7 @@ func Deployed(r *Resource, dependencies map[string][]string, outputs func() prop
 	deployed := withInputs(r, r.Inputs)
 	deployed.PropertyDependencies = dependencies
 	SetOutputs(deployed, outputs)
-	r.memo.mutex.Lock()
-	defer r.memo.mutex.Unlock()
-	deployed.memo.entries = maps.Clone(r.memo.entries)
+	deployed.shared.CopyFrom(&r.shared)
 	return deployed
 }
 
@@ -52,7 +51,7 @@ func withInputs(r *Resource, inputs property.Map) *Resource {
 type Stack struct {
 	Resources []*Resource
 
-	memo memo
+	shared memo.Table
 }
 
 // Deployment is what the engine says about the stack being deployed. It is empty for saved state.
@@ -64,31 +63,10 @@ type Deployment struct {
 
 // PerResource returns a function that runs compute once for each resource, so that policies can share the work.
 func PerResource[T any](compute func(*Resource) T) func(*Resource) T {
-	key := new(byte)
-	return func(r *Resource) T { return remember(&r.memo, key, func() T { return compute(r) }) }
+	return memo.Per(func(r *Resource) *memo.Table { return &r.shared }, compute)
 }
 
 // PerStack returns a function that runs compute once for each stack.
 func PerStack[T any](compute func(*Stack) T) func(*Stack) T {
-	key := new(byte)
-	return func(s *Stack) T { return remember(&s.memo, key, func() T { return compute(s) }) }
-}
-
-type memo struct {
-	mutex   sync.Mutex
-	entries map[*byte]any
-}
-
-func remember[T any](m *memo, key *byte, compute func() T) T {
-	m.mutex.Lock()
-	once, found := m.entries[key].(func() T)
-	if !found {
-		if m.entries == nil {
-			m.entries = map[*byte]any{}
-		}
-		once = sync.OnceValue(compute)
-		m.entries[key] = once
-	}
-	m.mutex.Unlock()
-	return once()
+	return memo.Per(func(s *Stack) *memo.Table { return &s.shared }, compute)
 }

@@ -26,7 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [flags] FILE|- ...",
 		Short: "Check a user-data file",
 		Long: `Check a user-data file, raw or base64, gzipped or not. Lines and columns are those of the decoded text.
-With neither --family nor --merged, it is checked as the user data of a plain instance.`,
+With neither --family nor --merged, only what holds for any reader is reported.`,
 		Example: fmt.Sprintf(`  %[1]s check cloud-config.yaml
   %[1]s check --family al2023 nodes.mime
   %[1]s check --family al2023 --merged extra.mime`, a.pack.Name),

@@ -21,7 +21,7 @@ type Match struct {
 // The two halves of an AWS key pair.
 const (
 	AWSKeyID     = "an AWS access key id"
-	AWSSecretKey = "an AWS secret access key" //nolint:gosec // the name of a kind
+	AWSSecretKey = "an AWS secret access key"
 )
 
 type rule struct {
@@ -32,11 +32,17 @@ type rule struct {
 }
 
 var rules = []rule{
-	{AWSSecretKey, []string{"secret"},
-		`(?i)secret_?(?:access_?)?key["']?\s*[=: ]\s*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`, true},
+	{
+		AWSSecretKey,
+		[]string{"secret"},
+		`(?i)secret_?(?:access_?)?key["']?\s*[=: ]\s*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`, true,
+	},
 	{AWSKeyID, []string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, false},
-	{"a GitHub token", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
-		`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})`, true},
+	{
+		"a GitHub token",
+		[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
+		`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})`, true,
+	},
 	{"a GitLab token", []string{"glpat-", "glrt-"}, `\b(gl(?:pat|rt)-[\w-]{20,})`, true},
 	{"a Slack token", []string{"xox"}, `\b(xox[abprs]-\d{6,}-[\w-]{10,})`, true},
 	{"a Slack webhook", []string{"hooks.slack"}, `hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})`, true},
@@ -47,8 +53,11 @@ var rules = []rule{
 	{"a password in a URL", []string{"@"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
 	{"a bearer token", []string{"bearer "}, `(?i)bearer ([\w.~+/=-]{20,})`, false},
 	{"a password", []string{"chpasswd"}, `["' ][a-z_][\w-]*:([^\s"']{4,})["']?\s*\|\s*(?:sudo\s+)?chpasswd`, false},
-	{"a password or token", []string{"pass", "secret", "token", "key"},
-		`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:api|secret|license)[_-]?key)["']?\s*[=:]\s*["']?([^\s"';,]{6,})`, false},
+	{
+		"a password or token",
+		[]string{"pass", "secret", "token", "key"},
+		`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:api|secret|license)[_-]?key)["']?\s*[=:]\s*["']?([^\s"';,]{6,})`, false,
+	},
 }
 
 // Expressions are compiled on first use, to keep start-up short.
@@ -71,30 +80,20 @@ func Find(text string) []Match {
 	return slices.DeleteFunc(candidates(text), func(m Match) bool { return !plausible(text[m.Start:m.End], m.Certain || m.Kind == AWSKeyID) })
 }
 
-// Redact replaces whatever might be a credential, which is more than Find reports.
+// Redact replaces whatever might be a credential, which is more than Find reports. It keeps every line break.
 func Redact(text string) string {
-	for _, m := range slices.Backward(candidates(text)) {
+	var out strings.Builder
+	done := 0
+	for _, m := range candidates(text) {
 		if value := text[m.Start:m.End]; !isReference(value) {
-			text = text[:m.Start] + "[redacted]" + text[m.End:]
+			out.WriteString(text[done:m.Start] + "[redacted]" + strings.Repeat("\n[redacted]", strings.Count(value, "\n")))
+			done = m.End
 		}
 	}
-	return text
-}
-
-// RedactedLine returns a line of text, counted from 1, redacted with the whole text in view: a key spans many lines.
-func RedactedLine(text string, number int) string {
-	start := 0
-	for line := range strings.Lines(text) {
-		if number--; number > 0 {
-			start += len(line)
-			continue
-		}
-		if strings.Contains(text[:start], "PRIVATE KEY") && strings.LastIndex(text[:start], "-----BEGIN") > strings.LastIndex(text[:start], "-----END") {
-			return "[redacted]"
-		}
-		return Redact(strings.TrimRight(line, "\r\n"))
+	if done == 0 {
+		return text
 	}
-	return ""
+	return out.String() + text[done:]
 }
 
 func candidates(text string) []Match {

@@ -12,7 +12,6 @@ import (
 func Link(resources []*check.Resource) *Fleet {
 	f := &Fleet{}
 	var templates, configurations index[*Template]
-	var groups index[*Group]
 	var tags []Member
 	for _, resource := range resources {
 		switch kind := kinds[resource.Type]; kind {
@@ -31,7 +30,6 @@ func Link(resources []*check.Resource) *Fleet {
 		case autoscalingGroup, nodeGroup:
 			g := &Group{Member: NewMember(resource), Managed: kind == nodeGroup}
 			f.Groups = append(f.Groups, g)
-			groups.add(g, resource, "", g.autoscalingNames()...)
 		case cluster:
 			c := NewMember(resource)
 			f.clusters.add(&c, resource, "", c.Output("name").Str())
@@ -45,12 +43,22 @@ func Link(resources []*check.Resource) *Fleet {
 			g.Cluster = found[0]
 		}
 	}
+	if len(tags) > 0 {
+		f.linkTags(tags)
+	}
+	return f
+}
+
+func (f *Fleet) linkTags(tags []Member) {
+	var groups index[*Group]
+	for _, g := range f.Groups {
+		groups.add(g, g.Resource, "", g.autoscalingNames()...)
+	}
 	for _, tag := range tags {
 		for _, g := range groups.find(tag.Resource, "autoscalingGroupName", "", tag.Props.Get("autoscalingGroupName").Str()) {
 			g.Tags = append(g.Tags, tag)
 		}
 	}
-	return f
 }
 
 // autoscalingNames returns the group's own name, or those of the groups that EKS made for it.

@@ -1,18 +1,16 @@
 package nodeadm
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
 	"github.com/plumbline-iac/plumbline/internal/check"
 	"github.com/plumbline-iac/plumbline/internal/kubelet"
 	"github.com/plumbline-iac/plumbline/internal/slot"
 	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/tomltext"
 	"github.com/plumbline-iac/plumbline/internal/yamltree"
 )
 
@@ -161,15 +159,12 @@ func (c *Config) checkContainerd(part *bootdata.Part, config *yamltree.Node) {
 	if yamltree.TypeOf(config) != yamltree.String || slot.In(config.Value) {
 		return
 	}
-	var settings map[string]any
-	err := toml.Unmarshal([]byte(config.Value), &settings)
-	if err == nil {
-		return
+	if err := tomltext.Check(config.Value); err != nil {
+		finding := part.At(yamltree.LineOf(config, err.Line), 0).Finding("spec.containerd.config is not valid TOML"+part.Document.Detail(err.Text),
+			"containerd will not be configured, and "+kubelet.NoJoin, "")
+		if err.Limit {
+			finding = part.AtNode(config).Likely("spec.containerd.config is not checked: "+err.Text, "", "")
+		}
+		c.Findings = append(c.Findings, finding)
 	}
-	line := 1
-	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = placed.Position()
-	}
-	fault := "spec.containerd.config is not valid TOML" + part.Document.Detail(strings.TrimPrefix(err.Error(), "toml: "))
-	c.Findings = append(c.Findings, part.At(yamltree.LineOf(config, line), 0).Finding(fault, "containerd will not be configured, and "+kubelet.NoJoin, ""))
 }

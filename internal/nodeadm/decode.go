@@ -24,7 +24,9 @@ type decoder struct {
 	part   *bootdata.Part
 }
 
-func (d decoder) report(finding check.Finding) { d.config.Findings = append(d.config.Findings, finding) }
+func (d decoder) report(finding check.Finding) {
+	d.config.Findings = append(d.config.Findings, finding)
+}
 
 // decode returns the part's root, or nil if nothing more can be learnt from the part.
 func (d decoder) decode() *yamltree.Node {

@@ -20,20 +20,27 @@ const bridgeMarker = "__defaults"
 // unknown are that unknown.
 type Node struct {
 	value property.Value
-	path  string
+	// The last step of the path is joined on only when asked for: most nodes are read and never named.
+	parent, key string
+	hasKey      bool
 }
 
 // Root returns the node of a resource's properties.
 func Root(properties property.Map) Node { return Node{value: property.New(properties)} }
 
 // At returns the node of a value that stands at path.
-func At(path string, value property.Value) Node { return Node{value: value, path: path} }
+func At(path string, value property.Value) Node { return Node{value: value, parent: path} }
 
 // Value returns the property value.
 func (n Node) Value() property.Value { return n.value }
 
 // Path returns the place in Pulumi's property path syntax.
-func (n Node) Path() string { return n.path }
+func (n Node) Path() string {
+	if n.hasKey {
+		return Join(n.parent, n.key)
+	}
+	return n.parent
+}
 
 // Secret reports whether the value, or anything that holds it, is secret.
 func (n Node) Secret() bool { return n.value.Secret() }
@@ -68,10 +75,8 @@ func (n Node) Set() bool {
 	case v.IsArray():
 		return v.AsArray().Len() > 0
 	case v.IsMap():
-		for range n.Entries() {
-			return true
-		}
-		return false
+		_, marked := v.AsMap().GetOk(bridgeMarker)
+		return v.AsMap().Len() > 1 || v.AsMap().Len() == 1 && !marked
 	}
 	return true
 }
@@ -107,7 +112,7 @@ func (n Node) Get(keys ...string) Node {
 		if n.value.IsMap() {
 			value = n.value.AsMap().Get(key)
 		}
-		n = n.child(Join(n.path, key), value)
+		n = Node{value: n.inherit(value), parent: n.Path(), key: key, hasKey: true}
 	}
 	return n
 }
@@ -118,8 +123,9 @@ func (n Node) Items() iter.Seq2[int, Node] {
 		if !n.value.IsArray() {
 			return
 		}
+		path := n.Path()
 		for i, item := range n.value.AsArray().All {
-			if !yield(i, n.child(n.path+"["+strconv.Itoa(i)+"]", item)) {
+			if !yield(i, At(path+"["+strconv.Itoa(i)+"]", n.inherit(item))) {
 				return
 			}
 		}
@@ -132,26 +138,20 @@ func (n Node) Entries() iter.Seq2[string, Node] {
 		if !n.value.IsMap() {
 			return
 		}
+		path := n.Path()
 		for key, value := range n.value.AsMap().AllStable {
-			if key == bridgeMarker {
-				continue
-			}
-			path := n.path
-			if !n.Secret() {
-				path = Join(path, key)
-			}
-			if !yield(key, n.child(path, value)) {
+			if key != bridgeMarker && !yield(key, Node{value: n.inherit(value), parent: path, key: key, hasKey: !n.Secret()}) {
 				return
 			}
 		}
 	}
 }
 
-func (n Node) child(path string, value property.Value) Node {
-	if n.Secret() && !value.Secret() {
-		value = value.WithSecret(true)
+func (n Node) inherit(child property.Value) property.Value {
+	if n.Secret() && !child.Secret() {
+		return child.WithSecret(true)
 	}
-	return Node{value: value, path: path}
+	return child
 }
 
 // Kind names the value's kind for a message: "a map", "a list".

@@ -30,7 +30,7 @@ func field(from any, names ...string) (reflect.Value, bool) {
 		if value, err = value.FieldByIndexErr(described.Index); err != nil || !value.CanAddr() {
 			return value, false
 		}
-		value = reflect.NewAt(value.Type(), unsafe.Pointer(value.UnsafeAddr())).Elem() //nolint:gosec // read only
+		value = reflect.NewAt(value.Type(), unsafe.Pointer(value.UnsafeAddr())).Elem()
 	}
 	return value, true
 }

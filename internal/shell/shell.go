@@ -55,20 +55,27 @@ type Error struct {
 
 // Parse reads a script, and notes the calls of the watched programs.
 func Parse(text string, watched ...string) Script {
-	w := walker{watched: watched}
-	for statement, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(&depthGuard{strings.NewReader(text)}) {
-		if err != nil {
-			w.script.Err = describe(err, text)
-			// bash falls back on nested subshells where (( is not arithmetic; this parser does not.
-			if lines := strings.Split(text, "\n"); w.script.Err.Line <= len(lines) && w.script.Err.Column > 0 && strings.Contains(lines[w.script.Err.Line-1], "((") && !w.script.Err.Certain {
-				w.script.Err, w.imports = nil, true
-			}
-			break
+	// bash takes any bytes, and this parser only UTF-8.
+	text = strings.ToValidUTF8(text, "?")
+	w, finished := walker{watched: watched}, false
+	parser := syntax.NewParser(syntax.Variant(syntax.LangBash))
+	// The loop is never left early: the parser goes on yielding after a break, which panics.
+	for statement, err := range parser.StmtsSeq(&depthGuard{strings.NewReader(text)}) {
+		switch {
+		case finished:
+		case err != nil:
+			w.script.Err, finished = describe(err, text), true
+		default:
+			w.walk(statement)
+			// bash reads a line at a time, so what follows an exit may be any payload.
+			call, isCall := statement.Cmd.(*syntax.CallExpr)
+			finished = isCall && len(call.Args) > 0 && call.Args[0].Lit() == "exit"
 		}
-		w.walk(statement)
-		// bash reads a line at a time, so what follows an exit may be any payload.
-		if call, ok := statement.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
-			break
+	}
+	// bash falls back on nested subshells where (( is not arithmetic; this parser does not.
+	if err := w.script.Err; err != nil && !err.Certain && err.Column > 0 {
+		if lines := strings.Split(text, "\n"); err.Line <= len(lines) && strings.Contains(lines[max(err.Line, 1)-1], "((") {
+			return Script{Calls: w.script.Calls}
 		}
 	}
 	if !w.imports && w.script.Err == nil {
@@ -96,11 +103,11 @@ func describe(err error, text string) *Error {
 	parseError, ok := errors.AsType[syntax.ParseError](err)
 	if !ok {
 		if language, ok := errors.AsType[syntax.LangError](err); ok {
-			return &Error{Text: language.Feature + " is not bash", Line: int(language.Pos.Line()), Column: int(language.Pos.Col())} //nolint:gosec // within 1 MiB
+			return &Error{Text: language.Feature + " is not bash", Line: int(language.Pos.Line()), Column: int(language.Pos.Col())}
 		}
 		return &Error{Text: err.Error(), Line: 1}
 	}
-	described := &Error{Text: parseError.Text, Line: int(parseError.Pos.Line()), Column: int(parseError.Pos.Col())} //nolint:gosec // within 1 MiB
+	described := &Error{Text: parseError.Text, Line: int(parseError.Pos.Line()), Column: int(parseError.Pos.Col())}
 	if word, unclosed := strings.CutPrefix(parseError.Text, "unclosed here-document "); unclosed {
 		return describeHereDocument(described, strings.Trim(word, "`'\""), text)
 	}

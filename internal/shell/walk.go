@@ -11,6 +11,9 @@ import (
 // maxWalk bounds the recursion on long chains of && and |, which the parser builds without recursing.
 const maxWalk = 2000
 
+// maxCalls is more than any real script has of a program that runs once.
+const maxCalls = 20
+
 type walker struct {
 	watched    []string
 	script     Script
@@ -73,7 +76,7 @@ func (w *walker) call(words []*syntax.Word, guarded bool) {
 		switch {
 		case slices.Contains(w.watched, program):
 			// Other software has a bootstrap.sh too.
-			if program != "bootstrap.sh" || strings.HasSuffix(first.Text, "eks/bootstrap.sh") {
+			if (program != "bootstrap.sh" || strings.HasSuffix(first.Text, "eks/bootstrap.sh")) && len(w.script.Calls) < maxCalls {
 				call := Call{Program: program, Line: first.Line, Guarded: guarded}
 				for _, arg := range words[i+1:] {
 					call.Args = append(call.Args, literal(arg))
@@ -115,7 +118,7 @@ func literal(word *syntax.Word) Word {
 	return result
 }
 
-func position(at syntax.Pos) (line, column int) { return int(at.Line()), int(at.Col()) } //nolint:gosec // within 1 MiB
+func position(at syntax.Pos) (line, column int) { return int(at.Line()), int(at.Col()) }
 
 // unset keeps the expansions whose name never stands without a $ before it, as it would in an assignment, a loop or a read.
 func unset(expansions []Expansion, text string) []Expansion {

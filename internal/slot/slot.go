@@ -34,8 +34,8 @@ const (
 	Formatter
 )
 
-// maxSlots is more than anyone will read.
-const maxSlots = 50
+// maxSlots is more than anyone will read, and maxExamined more marks than 16 KB of markup holds.
+const maxSlots, maxExamined = 50, 2000
 
 var slots = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|\[object (?:Object|Promise)\]|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
@@ -51,7 +51,11 @@ func mayHold(line string, dollars bool) bool {
 }
 
 // Find returns a part's slots, each text once.
-func Find(part *bootdata.Part) []Slot {
+func Find(part *bootdata.Part) []Slot { return shared(part) }
+
+var shared = bootdata.PerPart(find)
+
+func find(part *bootdata.Part) []Slot {
 	if part.Spoilt || part.Kind == bootdata.Unrecognised && part.Number == 0 || part.Kind == bootdata.Directive {
 		return nil
 	}
@@ -65,7 +69,7 @@ func Find(part *bootdata.Part) []Slot {
 				continue
 			}
 		}
-		if mayHold(line, f.literal || f.failsAt(number)) && len(f.seen) < maxSlots {
+		if mayHold(line, f.literal || f.failsAt(number)) && len(f.seen) < maxSlots && f.examined < maxExamined {
 			f.scan(withoutComment(line), number)
 		}
 	}
@@ -81,6 +85,8 @@ type finder struct {
 	seen    map[string]bool
 	found   []Slot
 	zones   []zone
+	// examined counts the marks that were weighed, slots or not.
+	examined int
 }
 
 func (f *finder) failsAt(line int) bool {
@@ -106,7 +112,7 @@ func withoutComment(line string) string {
 }
 
 func (f *finder) add(text string, line, column int, style Style, likely bool) {
-	if f.seen[text] {
+	if f.seen[text] || len(f.seen) >= maxSlots {
 		return
 	}
 	if f.seen[text] = true; style == Formatter || !f.filledAtBoot(text) {
@@ -142,6 +148,7 @@ func isSubstitution(line, text string) bool {
 
 func (f *finder) scan(line string, number int) {
 	for _, at := range slots().FindAllStringIndex(line, maxSlots) {
+		f.examined++
 		text, style := line[at[0]:at[1]], Marked
 		// In these a slot cannot be anything else.
 		zone := f.zoneOf(number)
@@ -189,7 +196,7 @@ func (f *finder) isAngleSlot(line string, start int, text string, decisive bool)
 		return false // a here-document, a generic type or a named group
 	}
 	lower := strings.ToLower(line)
-	if strings.Contains(strings.ToLower(f.part.Body), "</"+strings.ToLower(first)) || strings.Contains(lower, "usage") {
+	if strings.Contains(lowerBody(f.part), "</"+strings.ToLower(first)) || strings.Contains(lower, "usage") {
 		return false
 	}
 	if f.part.Kind == bootdata.WindowsTags && slices.Contains([]string{"powershell", "script", "persist"}, strings.ToLower(name)) {
@@ -216,11 +223,21 @@ func (f *finder) braces(line, text string, decisive bool) (Style, bool) {
 	case f.part.Jinja, slices.Contains(goTemplateWords, name), strings.Contains(line, "cloud-init query"), strings.Contains(line, "${"+text[1:]):
 		return Marked, false
 	case !f.literal && slices.ContainsFunc(instanceData, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
-		return InstanceData, !f.part.Document.Mentions("cloud-init devel render") && !strings.Contains(f.part.Body, "## template:")
+		return InstanceData, !rendersJinja(f.part)
 	}
 	// A script that runs another templating tool writes that tool's slots.
-	return Marked, decisive || !f.part.Document.Mentions("ansible", "jinja", ".j2", "-template", "template:", "helm", "packer", "grafana", "mustache", "salt", ".tmpl", ".tpl")
+	return Marked, decisive || !runsTemplatingTool(f.part)
 }
+
+var (
+	lowerBody    = bootdata.PerPart(func(part *bootdata.Part) string { return strings.ToLower(part.Body) })
+	rendersJinja = bootdata.PerPart(func(part *bootdata.Part) bool {
+		return part.Document.Mentions("cloud-init devel render") || strings.Contains(part.Body, "## template:")
+	})
+	runsTemplatingTool = bootdata.PerPart(func(part *bootdata.Part) bool {
+		return part.Document.Mentions("ansible", "jinja", ".j2", "-template", "template:", "helm", "packer", "grafana", "mustache", "salt", ".tmpl", ".tpl")
+	})
+)
 
 // unsetVariables finds ${names} left from a template: in lower case, as Terraform's are, or given to bootstrap.sh.
 func (f *finder) unsetVariables() {

@@ -3,9 +3,8 @@ package slot
 import (
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
+	"github.com/plumbline-iac/plumbline/internal/tomltext"
 	"github.com/plumbline-iac/plumbline/internal/yamltree"
 )
 
@@ -35,7 +34,7 @@ func zonesOf(part *bootdata.Part) []zone {
 	var sections []yamltree.Entry
 	var broken bool
 	if part.Kind == bootdata.TOML {
-		broken = toml.Unmarshal([]byte(part.Body), new(map[string]any)) != nil
+		broken = tomltext.Check(part.Body) != nil
 	} else {
 		sections, broken = yamltree.Entries(yamltree.Get(part.YAML().Root, "spec")), part.YAML().Err != nil
 	}

@@ -47,8 +47,10 @@ var services = []struct {
 	rules    Rules
 }{
 	// Keys are one key whatever their case on roles and users, but not on IAM's other types.
-	{"iam/role: iam/user: iam/serviceLinkedRole: iam:Role iam:User iam:ServiceLinkedRole",
-		Rules{Service: "IAM", strict: Certain, reservedValue: Likely, FoldCase: true}},
+	{
+		"iam/role: iam/user: iam/serviceLinkedRole: iam:Role iam:User iam:ServiceLinkedRole",
+		Rules{Service: "IAM", strict: Certain, reservedValue: Likely, FoldCase: true},
+	},
 	{"iam/ iam:", Rules{Service: "IAM", strict: Certain, reservedValue: Likely}},
 	{"s3/bucketObject: s3/bucketObjectv2: s3/objectCopy:", Rules{Service: "S3", strict: Certain, MaxTags: 10}},
 	{"glue:Registry glue:Schema", Rules{Service: "CloudFormation", MaxTags: 10}},

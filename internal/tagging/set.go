@@ -43,6 +43,8 @@ func Read(node prop.Node) Set {
 		return Set{Hidden: new(node)}
 	case value.IsMap():
 		set.Tags = make([]Tag, 0, value.AsMap().Len())
+	case value.IsArray():
+		set.Tags = make([]Tag, 0, value.AsArray().Len())
 	}
 	for key, value := range node.Entries() {
 		// Providers drop a null value, which is how programs leave a tag out.

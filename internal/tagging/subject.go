@@ -63,9 +63,11 @@ type Place struct {
 // Effective returns the tags that reach AWS from the place.
 func (p Place) Effective() Set { return Read(p.Node).Over(p.Defaults) }
 
+func (s Subject) holds() bool { return s.Entry.Form.Holds() && s.Special.Filter == "" }
+
 // Own returns the place of the resource's own tags, if its type may take any.
 func (s Subject) Own() (Place, bool) {
-	if !s.Entry.Form.Holds() || s.Special.Filter != "" {
+	if !s.holds() {
 		return Place{}, false
 	}
 	place := Place{Node: s.Inputs.Get(s.Entry.Property), Form: s.Entry.Form, Role: Own, Rules: RulesFor(s.Type), Fixed: s.Special.Fixed}
@@ -85,19 +87,20 @@ func (s Subject) Own() (Place, bool) {
 }
 
 func (s Subject) ownDefaults() Set {
+	if s.Special.Object {
+		if override := s.Inputs.Get("overrideProvider", "defaultTags"); !override.Absent() {
+			return asDefaults(Read(override.Get("tags")))
+		}
+	}
 	// The provider's check leaves the whole result in tagsAll, with defaults from TF_AWS_DEFAULT_TAGS_* variables.
 	checked := asDefaults(Read(s.Inputs.Get("tagsAll")))
 	checked.Hidden = nil
-	if override := s.Inputs.Get("overrideProvider", "defaultTags"); s.Special.Object && !override.Absent() {
-		return asDefaults(Read(override.Get("tags")))
-	}
 	return s.Provider.Defaults.Over(checked)
 }
 
 // Takes reports whether the resource surely takes tags: by the catalogue, or because its program already gives it some.
 func (s Subject) Takes() bool {
-	own, holds := s.Own()
-	return holds && (s.Entry.Sure || !own.Node.Absent()) && !s.InDirectoryBucket()
+	return s.holds() && (s.Entry.Sure || !s.Inputs.Get(s.Entry.Property).Absent()) && !s.InDirectoryBucket()
 }
 
 // InDirectoryBucket reports whether the resource is an object of an S3 directory bucket.

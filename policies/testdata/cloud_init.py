@@ -18,6 +18,8 @@ def script_faults(payload):
     if not written.startswith(b"#!"):
         yield "no #! at byte 0"
     first = text.lstrip().split("\n")[0]
+    if first.startswith("#!") and "\\" in first:
+        yield "no such interpreter"
     if not first.startswith("#!") or "sh" in first:
         checked = subprocess.run(["bash", "-n"], input=written.split(b"\nexit 0\n")[0], capture_output=True, check=False)
         if checked.returncode:

@@ -48,13 +48,6 @@ func checkUserData(t *testing.T, template apitype.ResourceV3, source apitype.Res
 	}
 }
 
-// analysis leaves out the engine's summary of remediations, which lists every resource policy as passed.
-func analysis(result *rig.Result, resource, policy string) rig.Verdict {
-	analyzed := *result
-	analyzed.Events = slices.DeleteFunc(slices.Clone(result.Events), func(e apitype.EngineEvent) bool { return e.PolicyAnalyzeSummaryEvent == nil })
-	return analyzed.Verdict(resource, policy)
-}
-
 func TestEKS(t *testing.T) {
 	t.Parallel()
 	pack := rig.Pack(`{"required-tags": {"keys": ["Owner", "Env"]}}`)
@@ -62,8 +55,8 @@ func TestEKS(t *testing.T) {
 	preview := stack.Preview(pack).MustBeClean()
 	first := stack.Up(pack).MustBeClean()
 	for _, policy := range []string{"user-data-encoding", "user-data-size", "user-data-syntax", "nodeadm-config"} {
-		equal(t, policy+" on the first preview", analysis(preview, "node-template", policy), rig.NotApplicable)
-		equal(t, policy+" on the first update", analysis(first, "node-template", policy), rig.Passed)
+		equal(t, policy+" on the first preview", preview.Verdict("node-template", policy), rig.NotApplicable)
+		equal(t, policy+" on the first update", first.Verdict("node-template", policy), rig.Passed)
 	}
 	stack.Up(pack).MustBeClean().MustChangeNothing()
 

@@ -160,9 +160,10 @@ const (
 	NotAnalyzed   Verdict = "not analyzed"
 )
 
-// Verdict is the outcome of a resource policy or a remediation on the named
-// resource, or of a stack policy if the name is "". Only a preview or an update
-// has summaries: `pulumi policy analyze` drops them.
+// Verdict is the outcome of a resource policy on the named resource, or of a
+// stack policy if the name is "". Only a preview or an update has summaries:
+// `pulumi policy analyze` drops them. The summary of remediations is left out,
+// since it lists every resource policy as passed.
 func (r *Result) Verdict(resource, policy string) Verdict {
 	verdict := NotAnalyzed
 	for _, event := range r.Events {
@@ -182,9 +183,6 @@ func (r *Result) Verdict(resource, policy string) Verdict {
 
 func summaryOf(event apitype.EngineEvent) (resource string, passed, failed []string, ok bool) {
 	if s := event.PolicyAnalyzeSummaryEvent; s != nil {
-		return Name(s.ResourceURN), s.Passed, s.Failed, true
-	}
-	if s := event.PolicyRemediateSummaryEvent; s != nil {
 		return Name(s.ResourceURN), s.Passed, s.Failed, true
 	}
 	if s := event.PolicyAnalyzeStackSummaryEvent; s != nil {

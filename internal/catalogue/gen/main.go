@@ -64,7 +64,7 @@ func run(out string) error {
 	for _, provider := range slices.Sorted(maps.Keys(byProvider)) {
 		writeProvider(&table, provider, byProvider[provider])
 	}
-	return os.WriteFile(out, table.Bytes(), 0o644) //nolint:gosec // a source file
+	return os.WriteFile(out, table.Bytes(), 0o644)
 }
 
 func (r *release) read() (err error) {
