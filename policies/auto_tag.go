@@ -1,7 +1,6 @@
 package policies
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -69,13 +68,8 @@ func (a autoTagger) checkResource(pass *Pass, resource *Resource) {
 		return
 	}
 	result, _, err := a.Merge(pass.Deployment, resource)
-	if joined, ok := errors.AsType[interface {
-		error
-		Unwrap() []error
-	}](err); ok {
-		for _, refusal := range joined.Unwrap() {
-			pass.Report(Finding{Fault: refusal.Error()})
-		}
+	for _, refusal := range tagconfig.Refusals(err) {
+		pass.Report(Finding{Fault: refusal.Error()})
 	}
 	for _, skip := range result.Skips {
 		if reason := "not tagged: " + skip.Reason; !skip.Routine {

@@ -6,7 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/archive"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+
 	"github.com/plumbline-iac/plumbline/internal/check"
+	"github.com/plumbline-iac/plumbline/internal/fixture"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
@@ -64,4 +69,11 @@ func TestBadConfigurationNamesItsKey(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", config, err, want)
 		}
 	}
+}
+
+func TestOutputsInAssets(t *testing.T) {
+	text := &asset.Asset{Text: "url={0xc000137180}"}
+	inputs := property.Map{}.Set("source", property.New(text)).Set("code", property.New(&archive.Archive{Assets: map[string]any{"index.js": text}}))
+	result := run(t, fixture.Fixture{}, []*check.Resource{{Type: "aws:lambda/function:Function", Inputs: inputs}})
+	compare(t, "unresolved-output", []string{" mandatory: source: a Go Output", " advisory: code: a Go Output was turned into a string in an archive"}, result.Findings)
 }

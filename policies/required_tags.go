@@ -3,6 +3,7 @@ package policies
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/plumbline-iac/plumbline/internal/catalogue"
 	"github.com/plumbline-iac/plumbline/internal/prop"
@@ -17,7 +18,8 @@ var requiredTags = Policy{
 	Details: "It is idle until configured. It judges the tags that reach AWS: the provider's `defaultTags` count, on v6 and v7, except on " +
 		"autoscaling groups and on an S3 object that overrides them. A type that takes no tags passes.\n\n" +
 		"A key under `allowedValues` or `patterns` is checked wherever it is set, volumes and `tagSpecifications` included, and is " +
-		"required only if it is also in `keys`. Where `ignoreChanges` covers the tags, the program cannot change them, so the finding is likely.",
+		"required only if it is also in `keys`. Where `ignoreChanges` covers the tags, the program cannot change them, so the finding is likely. " +
+		"So it is on an Instance whose launch template could supply the keys.",
 	RemediationSteps: "Add the tags to the resource or the provider's defaultTags, or let transforms.RegisterAutoTags or the auto-tag policy add them.",
 	Severity:         Medium,
 	Level:            Mandatory,
@@ -88,6 +90,9 @@ func (r requirement) checkKeys(pass *Pass, resource *Resource, subject tagging.S
 	}
 	if place.Fixed != "" {
 		finding.Fix = "add the tags here, or exclude the resource: " + place.Fixed
+	}
+	if strings.HasSuffix(subject.Type, ":Instance") && !subject.Inputs.Get("launchTemplate").Absent() {
+		finding.Effect, finding.Likely = "unless its launch template supplies them", true
 	}
 	if !slices.ContainsFunc(missing, func(key string) bool { return !ignoresTag(resource, place, key) }) {
 		finding.Fix, finding.Likely = "ignoreChanges covers the tags, so lift it to add them", true

@@ -60,26 +60,32 @@ func TestNoSecretReachesAFinding(t *testing.T) {
 	shownWhenPlain := 0
 	for _, policy := range policies.All() {
 		for _, f := range load(t, policy.Name) {
-			for r, resource := range f.Stack() {
-				for key, value := range resource.Inputs.All {
-					if value.IsString() && strings.HasPrefix(value.AsString(), "H4sI") {
-						continue // a marker only corrupts gzip
-					}
-					for i, planted := range plantings(value) {
-						if said := sayWith(t, f, r, key, planted.WithSecret(true)); strings.Contains(said, marker) {
-							t.Fatalf("%s/%s shows a secret:\n%s", policy.Name, f.Name, said)
-						}
-						if i == 0 && strings.Contains(sayWith(t, f, r, key, planted), marker) {
-							shownWhenPlain++
-						}
-					}
-				}
-			}
+			shownWhenPlain += plantIn(t, f)
 		}
 	}
 	if shownWhenPlain == 0 {
 		t.Error("the marker reached no finding even as plain text")
 	}
+}
+
+func plantIn(t *testing.T, f fixture.Fixture) (shownWhenPlain int) {
+	t.Helper()
+	for r, resource := range f.Stack() {
+		for key, value := range resource.Inputs.All {
+			if value.IsString() && strings.HasPrefix(value.AsString(), "H4sI") {
+				continue // a marker only corrupts gzip
+			}
+			for i, planted := range plantings(value) {
+				if said := sayWith(t, f, r, key, planted.WithSecret(true)); strings.Contains(said, marker) {
+					t.Fatalf("%s shows a secret:\n%s", f.Name, said)
+				}
+				if i == 0 && strings.Contains(sayWith(t, f, r, key, planted), marker) {
+					shownWhenPlain++
+				}
+			}
+		}
+	}
+	return shownWhenPlain
 }
 
 func sayWith(t *testing.T, f fixture.Fixture, index int, key string, value property.Value) string {

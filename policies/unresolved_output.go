@@ -56,6 +56,8 @@ func noteworthy(value property.Value) bool {
 	return value.IsComputed() || value.IsAsset() || value.IsArchive()
 }
 
+const deployedAsText = "that text will be deployed in place of its value"
+
 type outputScan struct {
 	pass      *Pass
 	resource  *Resource
@@ -100,7 +102,11 @@ func (s outputScan) archive(path string, archive property.Archive) {
 	for _, member := range archive.Assets {
 		switch member := member.(type) {
 		case property.Asset:
-			s.text(path, "", member.Text)
+			// An archive is mostly code, which may hold the SDK's own source.
+			if matches := stringified.Find(member.Text); len(matches) > 0 {
+				matches[0].Likely = true
+				s.pass.Report(outputFinding(Finding{Path: path}, matches[0], " in an archive", deployedAsText))
+			}
 		case property.Archive:
 			s.archive(path, member)
 		}
@@ -109,7 +115,7 @@ func (s outputScan) archive(path string, archive property.Archive) {
 
 func (s outputScan) text(path, where, text string) {
 	if matches := stringified.Find(text); len(matches) > 0 {
-		s.pass.Report(outputFinding(Finding{Path: path}, matches[0], where, "that text will be deployed in place of its value"))
+		s.pass.Report(outputFinding(Finding{Path: path}, matches[0], where, deployedAsText))
 	}
 }
 

@@ -141,21 +141,8 @@ func (judge readerDependent) checkStack(pass *Pass, stack *Stack) {
 			if !data.Readable() || !data.awaitsGroup() {
 				continue
 			}
-			var readers []reader
-			for _, use := range template.Uses {
-				r := readerFor(use)
-				if r.family == bootdata.AnyFamily || r.family == bootdata.AmazonLinux {
-					r.family = cmp.Or(data.WrittenFor(), r.family)
-				}
-				if use.Unusable() == "" && !slices.Contains(readers, r) {
-					readers = append(readers, r)
-				}
-			}
-			if len(readers) == 0 {
-				readers = append(readers, data.ownReader())
-			}
 			reported := judge.early(data)
-			for _, r := range readers {
+			for _, r := range readersOf(template, data) {
 				for _, finding := range judge(data, r) {
 					if !slices.ContainsFunc(reported, func(f Finding) bool { return f.Fault == finding.Fault && f.Line == finding.Line }) {
 						pass.Report(finding)
@@ -164,6 +151,24 @@ func (judge readerDependent) checkStack(pass *Pass, stack *Stack) {
 			}
 		}
 	}
+}
+
+// readersOf returns each distinct reader of a template's user data.
+func readersOf(template *fleet.Template, data userData) []reader {
+	var readers []reader
+	for _, use := range template.Uses {
+		r := readerFor(use)
+		if r.family == bootdata.AnyFamily || r.family == bootdata.AmazonLinux {
+			r.family = cmp.Or(data.WrittenFor(), r.family)
+		}
+		if use.Unusable() == "" && !slices.Contains(readers, r) {
+			readers = append(readers, r)
+		}
+	}
+	if len(readers) == 0 {
+		readers = append(readers, data.ownReader())
+	}
+	return readers
 }
 
 // eachUse calls judge for each group and template whose settings are those that it launches with.

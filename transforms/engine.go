@@ -55,9 +55,7 @@ func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs
 	}
 	if err != nil {
 		// A transform has no error result, but a failed Output fails the resource with its words.
-		failed, _, reject := pulumi.NewOutput()
-		reject(err)
-		props["tags"] = failed
+		props["tags"] = sdkinput.Later(ctx, func() (sdkinput.Resolved, error) { return sdkinput.Resolved{}, err })
 	}
 	return &pulumi.ResourceTransformResult{Props: props, Opts: args.Opts}
 }

@@ -77,7 +77,8 @@ func (s *scope) merge(resource autotag.Resource, rec *record, inEngine bool) (pr
 		return property.Map{}, false, err
 	}
 	if resolved.Value.IsComputed() {
-		return s.mergeUnknown(resource)
+		inputs, changed := s.mergeUnknown(resource)
+		return inputs, changed, nil
 	}
 	rec.mutex.Lock()
 	defer rec.mutex.Unlock()
@@ -129,7 +130,7 @@ func (r *record) noteWrites(writer *scope, result autotag.Result) {
 }
 
 // mergeUnknown is for a preview in which not even the keys are known: each place that would get tags becomes unknown.
-func (s *scope) mergeUnknown(resource autotag.Resource) (property.Map, bool, error) {
+func (s *scope) mergeUnknown(resource autotag.Resource) (property.Map, bool) {
 	unknown := property.New(property.Computed)
 	// Its error would be about the stand-in key; the real ones are judged in the update.
 	result, _ := s.tagger.Merge(resource, property.NewMap(map[string]property.Value{"unknown": unknown}))
@@ -138,7 +139,7 @@ func (s *scope) mergeUnknown(resource autotag.Resource) (property.Map, bool, err
 			result.Inputs = prop.Alter(result.Inputs, change.Path, func(property.Value) property.Value { return unknown })
 		}
 	}
-	return result.Inputs, len(result.Changes) > 0, nil
+	return result.Inputs, len(result.Changes) > 0
 }
 
 // tagged is the outcome of tagging some of a resource's properties.

@@ -104,9 +104,9 @@ func (p mocked) vpc(name string, tags pulumi.StringMapInput, opts ...pulumi.Reso
 	return p.add("aws:ec2/vpc:Vpc", name, &vpcArgs{CidrBlock: pulumi.String("10.0.0.0/16"), Tags: tags}, opts...)
 }
 
-func (p mocked) component(name string, opts ...pulumi.ResourceOption) pulumi.ResourceOption {
+func (p mocked) team(opts ...pulumi.ResourceOption) pulumi.ResourceOption {
 	var made component
-	must(p.RegisterComponentResource("test:index:Component", name, &made, opts...))
+	must(p.RegisterComponentResource("test:index:Component", "team", &made, opts...))
 	return pulumi.Parent(&made)
 }
 
@@ -178,7 +178,7 @@ func TestTheNearestScopeWins(t *testing.T) {
 	for _, winner := range []autotag.Conflict{autotag.ResourceWins, autotag.AutoTagWins, autotag.ConflictIsError} {
 		run(t, func(p mocked) {
 			must(RegisterAutoTags(p.Context, pulumi.StringMap{"Owner": pulumi.String("stack"), "Env": pulumi.String("dev")}, autotag.OnConflict(winner)))
-			team := p.component("team", WithAutoTags(p.Context, owner("team"), autotag.OnConflict(winner)))
+			team := p.team(WithAutoTags(p.Context, owner("team"), autotag.OnConflict(winner)))
 			p.vpc("child", nil, team)
 			p.vpc("own", nil, team, WithAutoTags(p.WithValue(t, nil), owner("own")))
 			p.vpc("excluded", nil, WithAutoTags(p.Context, owner("own"), autotag.Exclude("aws:ec2/*")))
@@ -199,7 +199,7 @@ func TestOtherTransformationsKeepTheirOptionsAndTypes(t *testing.T) {
 	m := run(t, func(p mocked) {
 		must(RegisterAutoTags(p.Context, owner("pay")))
 		p.vpc("own", nil, protecting)
-		p.vpc("inherited", nil, p.component("team", protecting), WithAutoTags(p.Context, pulumi.StringMap{"Key": pulumi.ToSecret("k").(pulumi.StringInput)}))
+		p.vpc("inherited", nil, p.team(protecting), WithAutoTags(p.Context, pulumi.StringMap{"Key": pulumi.ToSecret("k").(pulumi.StringInput)}))
 	})
 	m.want(t, map[string]string{"own": "{Owner:pay}", "inherited": "[secret,{Key:k,Owner:pay}]"})
 	before := run(t, func(p mocked) {
@@ -222,7 +222,7 @@ func TestProviderSettingsAreSeen(t *testing.T) {
 		must(RegisterAutoTags(p.Context, tags))
 		p.vpc("default", nil)
 		p.vpc("direct", nil, pulumi.Provider(&explicit))
-		p.vpc("inherited", nil, p.component("team", pulumi.Providers(&explicit)))
+		p.vpc("inherited", nil, p.team(pulumi.Providers(&explicit)))
 		p.add("aws:s3/accessPoint:AccessPoint", "v6", nil, pulumi.Version("6.83.4"))
 		p.add("aws:s3/accessPoint:AccessPoint", "v7", nil, pulumi.Version("7.48.0"))
 		p.add("aws:s3/accessPoint:AccessPoint", "between, with the field", &vpcArgs{}, pulumi.Version("7.5.0"))
@@ -274,7 +274,7 @@ func TestATagWaitsAsLongAsItsResourceTakes(t *testing.T) {
 		p.vpc("tagged", nil)
 		// An excluded type may be the source even when it is declared later.
 		id, resolve := pulumi.DeferredOutput[string](ctx.Context())
-		team := p.component("team", WithAutoTags(ctx, pulumi.StringMap{"Role": id.Untyped().(pulumi.StringInput)}, autotag.Exclude("aws:iam/*")))
+		team := p.team(WithAutoTags(ctx, pulumi.StringMap{"Role": id.Untyped().(pulumi.StringInput)}, autotag.Exclude("aws:iam/*")))
 		p.vpc("early", nil, team)
 		resolve(p.add("aws:iam/role:Role", "role", nil, team).ID().ToStringOutput())
 		return nil

@@ -2,6 +2,7 @@
 package bottlerocket
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -76,7 +77,7 @@ func (s *Settings) key(node *unstable.Node, table []string) (path []string, at b
 		}
 		path = append(path, string(key.Data))
 		switch raw := s.raw(key); {
-		case strings.ContainsAny(string(key.Data), `"'`):
+		case bytes.ContainsAny(key.Data, `"'`):
 			s.unmergeable(at, "a quote inside a quoted key", "rename the key")
 		case node.Kind != unstable.KeyValue && (strings.HasPrefix(raw, `"`) || strings.HasPrefix(raw, "'")):
 			s.unmergeable(at, "a table header with a quoted key", "put the quoted key on the left of an = under the parent table")

@@ -53,6 +53,7 @@ var rules = []rule{
 	{"a password in a URL", []string{"@"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
 	{"a bearer token", []string{"bearer "}, `(?i)bearer ([\w.~+/=-]{20,})`, false},
 	{"a password", []string{"chpasswd"}, `["' ][a-z_][\w-]*:([^\s"']{4,})["']?\s*\|\s*(?:sudo\s+)?chpasswd`, false},
+	{"a password", []string{"--password ", "login "}, `(?:--password|docker login[^|;&]* -p) +["']?([^\s"';,]{6,})`, false},
 	{
 		"a password or token",
 		[]string{"pass", "secret", "token", "key"},
@@ -174,5 +175,6 @@ func plausible(value string, certain bool) bool {
 	// Words, names and paths are settings (`token: required`, `SECRET=shop/db`); a credential mixes in more.
 	hasLetter := strings.ContainsAny(lower, "abcdefghijklmnopqrstuvwxyz")
 	isName := strings.Contains(value, "/") && lower == value
-	return hasLetter && !isName && strings.ContainsAny(value, "0123456789!@#%^&*+")
+	mixesCase := len(value) >= 12 && value[1:] != lower[1:] && value != strings.ToUpper(value) && !strings.ContainsAny(value, "./")
+	return hasLetter && !isName && (mixesCase || strings.ContainsAny(value, "0123456789!@#%^&*+"))
 }

@@ -3,13 +3,13 @@ package forecast
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/plumbline-iac/plumbline/autotag"
 	"github.com/plumbline-iac/plumbline/internal/catalogue"
 	"github.com/plumbline-iac/plumbline/internal/credential"
 	"github.com/plumbline-iac/plumbline/internal/prop"
 	"github.com/plumbline-iac/plumbline/internal/state"
+	"github.com/plumbline-iac/plumbline/internal/tagconfig"
 )
 
 // Effect is how disruptive a change is. A greater one is worse.
@@ -97,7 +97,7 @@ func (p *Planner) stack(file string, saved *state.Stack) *Stack {
 			continue
 		}
 		result, _, err := p.auto.Merge(p.deployment, &resource.Resource)
-		for _, refusal := range causes(err) {
+		for _, refusal := range tagconfig.Refusals(err) {
 			stack.Refusals = append(stack.Refusals, Refusal{named, credential.Redact(refusal.Error())})
 		}
 		for _, skip := range result.Skips {
@@ -120,30 +120,15 @@ func (p *Planner) change(named Resource, resource *state.Resource, changes []aut
 	for _, edit := range changes {
 		value := prop.At(edit.Path, edit.Value)
 		change.Edits = append(change.Edits, Edit{edit.Path, edit.Key, credential.Redact(value.Str()), value.Unknown()})
-		path := edit.Path
-		if edit.Key != "" {
-			path = prop.Join(path, edit.Key)
-		}
 		switch {
 		case resource.New:
-		case edit.Effect == autotag.Replacement, prop.Ignored(resource.ReplaceOnChanges, path, false):
+		case edit.Effect == autotag.Replacement, prop.IgnoredKey(resource.ReplaceOnChanges, edit.Path, edit.Key):
 			change.Effect = Replacement
 		case edit.Effect == autotag.NewTemplateVersion:
 			change.Effect = max(change.Effect, NewTemplateVersion)
 		}
 	}
 	return change
-}
-
-// causes returns the errors that a merge joined.
-func causes(err error) []error {
-	if joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	if err != nil {
-		return []error{err}
-	}
-	return nil
 }
 
 // Counts sums up a stack or a run. A resource counts once, under its worst effect.

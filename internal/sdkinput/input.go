@@ -3,6 +3,7 @@ package sdkinput
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 
@@ -76,9 +77,7 @@ func Later(ctx context.Context, compute func() (Resolved, error)) pulumi.Output 
 func Replace(ctx context.Context, args pulumi.Input, names []string, compute func(name string) (Resolved, error)) (pulumi.Input, bool) {
 	if entries, isMap := args.(pulumi.Map); isMap {
 		replaced := make(pulumi.Map, len(entries))
-		for name, entry := range entries {
-			replaced[name] = entry
-		}
+		maps.Copy(replaced, entries)
 		for _, name := range names {
 			replaced[name] = Later(ctx, func() (Resolved, error) { return compute(name) })
 		}

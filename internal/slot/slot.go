@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/plumbline-iac/plumbline/internal/bootdata"
-	"github.com/plumbline-iac/plumbline/internal/yamltree"
 )
 
 // Slot is an unfilled slot.
@@ -38,7 +37,7 @@ const (
 const maxSlots, maxExamined = 50, 2000
 
 var slots = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|\[object (?:Object|Promise)\]|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
+	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|\$\{AWS::\w+\}|\[object (?:Object|Promise)\]|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
 		`\{\{-? *[A-Za-z_][\w.\[\]'"-]*(?: *\|[^{}]*)? *-?\}\}|\$\{[A-Za-z_][\w.\[\]-]*\}|\$\([a-z][^()]*\)|__[A-Z][A-Z0-9_]+__|%%[A-Z][A-Z0-9_]+%%|@@[A-Z][A-Z0-9_]+@@`)
 })
 
@@ -47,7 +46,7 @@ func In(value string) bool { return mayHold(value, true) && slots().MatchString(
 
 func mayHold(line string, dollars bool) bool {
 	return strings.Contains(line, ">") && strings.Contains(line, "<") || dollars && strings.Contains(line, "$") ||
-		strings.Contains(line, "{{") || strings.Contains(line, "%") || strings.Contains(line, "__") || strings.Contains(line, "@@") || strings.Contains(line, "[object ")
+		strings.Contains(line, "{{") || strings.Contains(line, "%") || strings.Contains(line, "__") || strings.Contains(line, "@@") || strings.Contains(line, "[object ") || strings.Contains(line, "${AWS::")
 }
 
 // Find returns a part's slots, each text once.
@@ -157,6 +156,9 @@ func (f *finder) scan(line string, number int) {
 		switch {
 		case strings.HasPrefix(text, "%!") || text == "<no value>" || text[0] == '[':
 			style, isSlot, decisive = Formatter, !isSubstitution(line, text), decisive || text[0] == '%'
+		case strings.HasPrefix(text, "${AWS::"):
+			// Only CloudFormation fills it, so it is no slot in a template that the script writes.
+			style, isSlot = Dollar, !f.part.Document.Mentions("!Sub", "Fn::Sub")
 		case text[0] == '<':
 			isSlot = f.isAngleSlot(line, at[0], text, decisive)
 		case text[0] == '{':
@@ -164,11 +166,11 @@ func (f *finder) scan(line string, number int) {
 			decisive = decisive || style == InstanceData
 		case text[0] == '$':
 			// In a script, only a name that bash cannot parse, such as ${cluster.endpoint}.
-			style, isSlot = Dollar, zone != free && !isQuotedName(line, text) || text[1] == '{' && strings.Contains(text, ".") && f.failsAt(number)
+			style, isSlot = Dollar, zone != free || text[1] == '{' && strings.Contains(text, ".") && f.failsAt(number)
 		default:
 			isSlot = decisive
 		}
-		if isSlot {
+		if isSlot && (style == Formatter || zone != checked || !isQuotedName(line, text)) {
 			f.add(text, number, len([]rune(line[:at[0]]))+1, style, !decisive)
 		}
 	}
@@ -238,37 +240,3 @@ var (
 		return part.Document.Mentions("ansible", "jinja", ".j2", "-template", "template:", "helm", "packer", "grafana", "mustache", "salt", ".tmpl", ".tpl")
 	})
 )
-
-// unsetVariables finds ${names} left from a template: in lower case, as Terraform's are, or given to bootstrap.sh.
-func (f *finder) unsetVariables() {
-	for _, expansion := range f.part.Script().Unset {
-		name := expansion.Name
-		fromTemplate := name == strings.ToLower(name) && strings.Contains(strings.Trim(name, "_"), "_") && !strings.HasSuffix(name, "_proxy")
-		if (fromTemplate || f.inBootstrap("", expansion.Line) && name != "HOSTNAME") && !f.part.Jinja {
-			f.add("${"+name+"}", expansion.Line, expansion.Column, Dollar, true)
-		}
-	}
-}
-
-// unexpandedSettings finds ${names} in the cloud-config keys that never reach a shell.
-func (f *finder) unexpandedSettings() {
-	if f.part.Kind != bootdata.CloudConfig || f.part.Jinja || !strings.Contains(f.part.Body, "${") {
-		return
-	}
-	root := f.part.YAML().Root
-	var values []*yamltree.Node
-	for _, key := range []string{"hostname", "fqdn", "timezone", "packages", "ssh_authorized_keys"} {
-		values = append(append(values, yamltree.Get(root, key)), yamltree.Items(yamltree.Get(root, key))...)
-	}
-	for _, item := range slices.Concat(yamltree.Items(yamltree.Get(root, "users")), yamltree.Items(yamltree.Get(root, "write_files"))) {
-		values = append(append(values, yamltree.Get(item, "name"), yamltree.Get(item, "path")), yamltree.Items(yamltree.Get(item, "ssh_authorized_keys"))...)
-	}
-	for _, value := range values {
-		if yamltree.TypeOf(value) != yamltree.String {
-			continue
-		}
-		if text := slots().FindString(value.Value); strings.HasPrefix(text, "${") {
-			f.add(text, value.Line, value.Column, Dollar, false)
-		}
-	}
-}

@@ -70,10 +70,10 @@ func containsAny(text string, words ...string) bool {
 	return false
 }
 
-// isQuotedName reports whether a $ stands in a cluster's name that was quoted to keep it as it is, and does not ask for
-// the name.
+// isQuotedName reports whether a mark stands in a cluster's name that was quoted to keep it as it is, and does not ask
+// for the name.
 func isQuotedName(line, text string) bool {
 	key, value, _ := strings.Cut(strings.Replace(line, "=", ":", 1), ":")
 	return strings.HasSuffix(strings.Trim(key, `" `), "name") && strings.HasPrefix(strings.TrimSpace(value), `"`) &&
-		!strings.Contains(strings.ToLower(text), "cluster") && text != "${name}"
+		!containsAny(strings.ReplaceAll(strings.ToLower(text), "hostname", ""), "cluster", "name", "eks")
 }

@@ -110,6 +110,17 @@ func (a *Auto) Merge(deployment check.Deployment, resource *check.Resource) (aut
 	return result, unresolved, err
 }
 
+// Refusals returns the errors that a merge joined.
+func Refusals(err error) []error {
+	if joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	if err != nil {
+		return []error{err}
+	}
+	return nil
+}
+
 // expand fills each ${variable}. $${ stands for a literal ${.
 func expand(value string, deployment check.Deployment, resource urn.URN) (string, error) {
 	var out strings.Builder

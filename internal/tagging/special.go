@@ -64,14 +64,16 @@ const (
 // The provider stopped replacing these in February 2025; the release is the first sampled one after that.
 var macie = Special{Fixed: forceNew, FixedBefore: "6.73.0"}
 
+var ecsService = Special{Tasks: true, Note: "tasks get the service's tags only with propagateTags; a service with an old, short ARN refuses tags"}
+
 var s3Object = Special{Object: true, Note: "an object holds ten tags, provider defaults included, and none in a directory bucket"}
 
 func child(path, like, note string) Nested {
 	return Nested{Path: path, Form: catalogue.Map, Role: Child, Like: like, Note: note}
 }
 
-func nativeChild(path, like, note string) Nested {
-	return Nested{Path: path, Form: catalogue.List, Role: Child, Like: like, Note: note}
+func nativeChild(path, note string) Nested {
+	return Nested{Path: path, Form: catalogue.List, Role: Child, Note: note}
 }
 
 // specials holds every special case. Places are listed by path, never found by name: most nested `tags` are filters.
@@ -95,8 +97,8 @@ var specials = map[string]Special{
 	"aws:s3/bucketObjectv2:BucketObjectv2": s3Object,
 	"aws:s3/objectCopy:ObjectCopy":         s3Object,
 
-	"aws:ecs/service:Service": {Tasks: true, Note: "tasks get the service's tags only with propagateTags"},
-	"aws-native:ecs:Service":  {Tasks: true, Note: "tasks get the service's tags only with propagateTags"},
+	"aws:ecs/service:Service": ecsService,
+	"aws-native:ecs:Service":  ecsService,
 
 	"aws:autoscaling/group:Group": {Note: "provider defaultTags miss a Group; its tags reach only instances launched later, never volumes"},
 	"aws:eks/nodeGroup:NodeGroup": {Note: "its tags reach neither its autoscaling group nor its instances"},
@@ -124,7 +126,7 @@ var specials = map[string]Special{
 	}},
 	"aws-native:ec2:LaunchTemplate": {Metadata: "launchTemplateData.metadataOptions.instanceMetadataTags", Nested: []Nested{
 		{Path: "launchTemplateData.tagSpecifications[].tags", Form: catalogue.List, Role: Launch, Note: launchNote},
-		nativeChild("tagSpecifications[].tags", "", "tags the template itself; any update of it can make a new version"),
+		nativeChild("tagSpecifications[].tags", "tags the template itself; any update of it can make a new version"),
 	}},
 
 	"aws:ec2/fleet:Fleet": {Note: "its instances are tagged through its launch template"},
@@ -146,12 +148,12 @@ var specials = map[string]Special{
 	}},
 	"aws-native:backup:BackupPlan": {Nested: []Nested{child("backupPlan.backupPlanRule[].recoveryPointTags", "", "tags the recovery points")}},
 	"aws-native:ec2:SpotFleet": {Nested: []Nested{
-		nativeChild("spotFleetRequestConfigData.launchSpecifications[].tagSpecifications[].tags", "", "tags the instances; a change replaces the fleet"),
-		nativeChild("spotFleetRequestConfigData.tagSpecifications[].tags", "", "tags the request; a change replaces it"),
+		nativeChild("spotFleetRequestConfigData.launchSpecifications[].tagSpecifications[].tags", "tags the instances; a change replaces the fleet"),
+		nativeChild("spotFleetRequestConfigData.tagSpecifications[].tags", "tags the request; a change replaces it"),
 	}},
-	"aws-native:ec2:Ec2Fleet":                 {Nested: []Nested{nativeChild("tagSpecifications[].tags", "", "tags the fleet; a change replaces it")}},
-	"aws-native:ec2:CapacityReservation":      {Nested: []Nested{nativeChild("tagSpecifications[].tags", "", "tags the reservation; a change replaces it")}},
-	"aws-native:ec2:CapacityReservationFleet": {Nested: []Nested{nativeChild("tagSpecifications[].tags", "", "tags the fleet; a change replaces it")}},
+	"aws-native:ec2:Ec2Fleet":                 {Nested: []Nested{nativeChild("tagSpecifications[].tags", "tags the fleet; a change replaces it")}},
+	"aws-native:ec2:CapacityReservation":      {Nested: []Nested{nativeChild("tagSpecifications[].tags", "tags the reservation; a change replaces it")}},
+	"aws-native:ec2:CapacityReservationFleet": {Nested: []Nested{nativeChild("tagSpecifications[].tags", "tags the fleet; a change replaces it")}},
 }
 
 // SpecialFor returns a type's special cases; the zero Special when it has none.

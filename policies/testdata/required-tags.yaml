@@ -45,7 +45,8 @@
     - {name: b, type: "aws:s3/accessPoint:AccessPoint", provider: v7}
     - {name: c, type: Vpc, ignoreChanges: [tags]}
     - {name: d, type: LaunchTemplate, inputs: {tagSpecifications: [{resourceType: instance, tags: {Owner: a}}]}}
-  want: ['b mandatory: missing', 'c advisory: ignoreChanges', 'd mandatory: tags: missing']
+    - {name: e, type: Instance, inputs: {launchTemplate: {id: lt-1}}}
+  want: ['b mandatory: missing', 'c advisory: ignoreChanges', 'e advisory: launch template', 'd mandatory: tags: missing']
 - name: values
   config: {required-tags: {allowedValues: {Env: [dev, prod]}, patterns: {Cost: "^[0-9]{4}$"}}}
   resources:

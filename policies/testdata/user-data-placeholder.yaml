@@ -64,3 +64,7 @@
   userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster:\n    name: \"$(id)\"\n    apiServerEndpoint: https://a\n    certificateAuthority: @CA@\n    cidr: 10.0.0.0/16\n"
 - {name: a quoted slot for the name, userData: "[settings.ecs]\ncluster-name = \"${cluster_name}\"\n", want: ['lt mandatory: ${cluster_name}']}
 - {name: a JavaScript object, userData: "#!/bin/sh\necho [object Promise]\n", want: ['lt advisory: [object Promise]']}
+- {name: a CloudFormation parameter, userData: "#!/bin/sh\naws s3 ls --region ${AWS::Region}\n", want: ['lt advisory: ${AWS::Region}']}
+- name: Terraform's variables in cloud-config
+  userData: "#cloud-config\n# ${not_this}\nwrite_files: [{path: /a, content: 'db=${db_host}'}]\nruncmd:\n  - log_dir=/a; ls ${log_dir}\n"
+  want: ['lt advisory: line 3: slot "${db_host}"']

@@ -30,3 +30,6 @@
     grep -q -- '-----BEGIN RSA PRIVATE KEY-----' a
     # password: example123
     echo AKIAIOSFODNN7EXAMPLE ssh://git@example.com:22/a
+- name: passwords as arguments, and of letters alone
+  userData: "#!/bin/sh\ndocker login -u a -p hunter22 r.example\nADMIN_PASSWORD=CorrectHorseBattery\ndocker login --password-stdin -u a1b2c3d4\n"
+  want: ['lt advisory: line 2', 'lt advisory: line 3']

@@ -48,14 +48,14 @@ import (
 
 func TestTheCodeCompiles(t *testing.T) {
 	t.Parallel()
-	source := preamble
+	source := []string{preamble}
 	for _, snippet := range append(blocks(t, "README.md", "go"), blocks(t, "docs/tagging.md", "go")...) {
 		declared, _, _ := strings.Cut(snippet, " := ")
-		source += "func _(ctx *pulumi.Context, cluster *eks.Cluster) {\n" + snippet + "_ = " + declared + "\n}\n"
+		source = append(source, "func _(ctx *pulumi.Context, cluster *eks.Cluster) {", snippet, "_ = "+declared, "}")
 	}
 	env := rig.New(t)
 	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {
-		rig.Path("tests/docs/snippets/snippets.go"): env.WriteFile("snippets.go", source),
+		rig.Path("tests/docs/snippets/snippets.go"): env.WriteFile("snippets.go", strings.Join(source, "\n")),
 		rig.Path("tests/docs/pack/main.go"):         env.WriteFile("main.go", blocks(t, "docs/custom-policies.md", "go")[0]),
 	}})
 	if err != nil {

@@ -19,8 +19,8 @@ func newFleet(ctx *pulumi.Context, name string, size int, opts ...pulumi.Resourc
 	check(ctx.RegisterRemoteComponentResource("fleet:index:Fleet", name, pulumi.Map{"size": pulumi.Int(size)}, &pulumi.ResourceState{}, append(opts, pulumi.Version("1.0.0"))...))
 }
 
-func newVpc(ctx *pulumi.Context, name string, tags pulumi.StringMap, opts ...pulumi.ResourceOption) *ec2.Vpc {
-	return must(ec2.NewVpc(ctx, name, &ec2.VpcArgs{CidrBlock: pulumi.String("10.0.0.0/16"), Tags: tags}, opts...))
+func newVpc(ctx *pulumi.Context, name string, opts ...pulumi.ResourceOption) *ec2.Vpc {
+	return must(ec2.NewVpc(ctx, name, &ec2.VpcArgs{CidrBlock: pulumi.String("10.0.0.0/16")}, opts...))
 }
 
 func plain(ctx *pulumi.Context, tags pulumi.StringMap) pulumi.ResourceOption {
@@ -46,9 +46,9 @@ func TestRemoteChildrenAndNearerScopes(t *testing.T) {
 			newFleet(ctx, "far", 1)
 			newFleet(ctx, "near", 1, transforms.WithAutoTags(ctx, owner("near")))
 			newFleet(ctx, "ignored", 1, pulumi.Providers(&picky))
-			newVpc(ctx, "ignoring", nil, pulumi.Provider(&picky))
-			parent := newVpc(ctx, "plain", nil, plain(ctx, owner("plain")))
-			newVpc(ctx, "under-plain", nil, pulumi.Parent(parent), transforms.WithAutoTags(ctx, owner("nearest")))
+			newVpc(ctx, "ignoring", pulumi.Provider(&picky))
+			parent := newVpc(ctx, "plain", plain(ctx, owner("plain")))
+			newVpc(ctx, "under-plain", pulumi.Parent(parent), transforms.WithAutoTags(ctx, owner("nearest")))
 			return nil
 		})
 		stack.Up().MustSucceed()
@@ -68,11 +68,11 @@ func TestRemoteChildrenAndNearerScopes(t *testing.T) {
 func TestATagFromAResourceOfTheSameStack(t *testing.T) {
 	t.Parallel()
 	stack := rig.New(t).Inline("shop", func(ctx *pulumi.Context) error {
-		first := newVpc(ctx, "first", nil)
+		first := newVpc(ctx, "first")
 		// It reaches the engine only after the transform is registered, and the tags wait for it.
 		source := must(ec2.NewSubnet(ctx, "source", &ec2.SubnetArgs{VpcId: first.ID()}))
 		check(transforms.RegisterAutoTags(ctx, pulumi.StringMap{"Subnet": source.ID(), "Owner": pulumi.String("pay")}))
-		newVpc(ctx, "tagged", nil)
+		newVpc(ctx, "tagged")
 		newFleet(ctx, "fleet", 1)
 		return nil
 	})
@@ -114,7 +114,7 @@ func TestAutoscaledSizeIsIgnored(t *testing.T) {
 			check(transforms.RegisterIgnoreAutoscaledSize(ctx))
 			newFleet(ctx, "fleet", size)
 			_, err := autoscaling.NewGroup(ctx, "group", &autoscaling.GroupArgs{MinSize: pulumi.Int(0), MaxSize: pulumi.Int(9), DesiredCapacity: pulumi.Int(size)},
-				pulumi.DeletedWith(newVpc(ctx, "vpc", nil)))
+				pulumi.DeletedWith(newVpc(ctx, "vpc")))
 			return err
 		}
 	}

@@ -27,7 +27,7 @@ func readNodeSDK(provider, version string) (map[string]taking, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // scratch space
+	defer os.RemoveAll(folder)
 	pack := exec.CommandContext(context.Background(), "npm", "pack", "--silent", "--prefer-offline", "@pulumi/"+provider+"@"+version)
 	pack.Dir, pack.Stderr = folder, os.Stderr
 	name, err := pack.Output()
@@ -54,7 +54,7 @@ func untar(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // read only
+	defer file.Close()
 	unzipped, err := gzip.NewReader(file)
 	if err != nil {
 		return nil, err
