@@ -82,3 +82,8 @@
 - name: wrong values for the Windows bootstrap
   userData: "<powershell>\n& C:\\Start-EKSBootstrap.ps1 -EKSClusterName 'it''s' -APIServerEndpoint $e -Base64ClusterCA \"YQ==\" -KubeletExtraArgs '--node-labels=k8s.io/a=b'\n</powershell>"
   want: ['lt mandatory: not a certificate', 'lt mandatory: "k8s.io/a"']
+- name: a self-managed group of a cluster that joins nothing
+  userData: "#!/bin/sh\nsysctl -p\n"
+  resources:
+    - {name: g, type: Group, inputs: {launchTemplate: {id: lt-1}, tags: [{key: kubernetes.io/cluster/shop, value: owned, propagateAtLaunch: true}]}, dependsOn: {launchTemplate: [lt]}}
+  want: ['lt advisory: nothing in it joins']

@@ -118,3 +118,11 @@
         config: {maxPods: "110"}
         flags: ["--register-with-taints=a=b:NO_SCHEDULE,c:NoExecute", --node-labels=team=data science, --kubelet-extra-args]
   want: ['lt mandatory: maxPods is a string', 'lt mandatory: did you mean "NoSchedule"?', 'lt mandatory: "science" belongs to no flag', 'lt mandatory: not of the kubelet']
+- name: another cluster's endpoint
+  userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: shop, apiServerEndpoint: 'https://a.eks.amazonaws.com', certificateAuthority: '@CA@', cidr: 10.0.0.0/16}\n"
+  resources: [{name: c, type: Cluster, inputs: {name: shop}, outputs: {endpoint: "https://b.eks.amazonaws.com"}}]
+  want: ['lt advisory: not that of cluster "c"']
+- {name: a certificate as PEM, userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: a, apiServerEndpoint: 'https://a', certificateAuthority: '-----BEGIN CERTIFICATE-----', cidr: 10.0.0.0/16}\n", want: ['lt mandatory: is PEM text']}
+- {name: a certificate encoded twice, userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: a, apiServerEndpoint: 'https://a', certificateAuthority: TFMwdExTMUNSVWRKVGc9PQ==, cidr: 10.0.0.0/16}\n", want: ['lt mandatory: encoded twice']}
+- {name: evenly indented YAML, group: default, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n  apiVersion: node.eks.aws/v1alpha1\n  kind: NodeConfig\n--B--"}
+- {name: an indented document marker, group: default, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n  ---\n  apiVersion: node.eks.aws/v1alpha1\n  kind: NodeConfig\n--B--", want: ['lt mandatory: not valid YAML']}

@@ -81,3 +81,8 @@
 - name: unknown values
   resources: [{name: a, type: Role, inputs: {tags: {A: !unknown x}}}]
   unchecked: 'tags.A: the value is not known yet'
+- name: CloudFormation's lower counts
+  resources:
+    - {name: a, type: "aws-native:glue:Registry", inputs: {tags: [{key: A, value: a}, {key: B, value: a}, {key: C, value: a}, {key: D, value: a}, {key: E, value: a}, {key: F, value: a}, {key: G, value: a}, {key: H, value: a}, {key: I, value: a}, {key: J, value: a}, {key: K, value: a}]}}
+    - {name: b, type: "aws:glue/registry:Registry", inputs: {tags: !tags 11}}
+  want: ['a mandatory: allows 10']

@@ -160,3 +160,8 @@
   want: ['lt advisory: part 1 also sets "runcmd"']
 - name: commands in two parts that merge
   userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#cloud-config\nruncmd: [a]\n--B\nX-Merge-Type: list(append)+dict(recurse_array)\n\n#cloud-config\nruncmd: [b]\n--B--"
+- name: a part that is not the base64 that it is declared
+  userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/x-shellscript\nContent-Transfer-Encoding: base64\n\n#!/bin/sh\n--B--"
+  want: ['lt advisory: declared base64']
+- name: a quoted-printable part
+  userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/x-shellscript\nContent-Transfer-Encoding: quoted-printable\n\n#!/bin/sh\na=3D'b=\nc'\n--B--"
