@@ -72,7 +72,7 @@ func (r requirement) checkResource(pass *Pass, resource *Resource) {
 }
 
 func (r requirement) checkKeys(pass *Pass, resource *Resource, subject tagging.Subject, place tagging.Place, tags tagging.Set) {
-	missing := r.Missing(tags, place.Rules.FoldCase)
+	missing := tags.Missing(r.Keys, place.Rules.FoldCase)
 	if len(missing) == 0 {
 		return
 	}

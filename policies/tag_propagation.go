@@ -37,7 +37,7 @@ func (r requirement) checkPropagation(pass *Pass, stack *Stack) {
 			continue
 		}
 		propagated := group.Propagated()
-		if len(r.Missing(propagated, false)) == 0 {
+		if len(propagated.Missing(r.Keys, false)) == 0 {
 			continue
 		}
 		if len(group.Uses) == 0 {
@@ -54,7 +54,7 @@ func (r requirement) checkPropagation(pass *Pass, stack *Stack) {
 }
 
 func (r requirement) reportLacking(pass *Pass, group *fleet.Group, template *fleet.Template, tags tagging.Set) {
-	missing := r.Missing(tags, false)
+	missing := tags.Missing(r.Keys, false)
 	if len(missing) == 0 {
 		return
 	}

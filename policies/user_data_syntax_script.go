@@ -13,7 +13,7 @@ import (
 )
 
 func checkScript(pass *Pass, part *bootdata.Part) {
-	if err := part.Script().Err; err != nil && !slices.ContainsFunc(slot.Find(part), func(s slot.Slot) bool { return s.Line == err.Line }) {
+	if err := part.Script().Err; err != nil && !slot.OnLine(part, err.Line) {
 		finding := part.At(err.Line, err.Column).Finding("the script does not parse"+part.Document.Detail(err.Text), "bash will stop there", "")
 		if !err.Certain {
 			finding.Effect, finding.Likely = "bash will probably fail there", true

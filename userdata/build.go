@@ -2,13 +2,11 @@ package userdata
 
 import (
 	"encoding/base64"
-	"strconv"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/credential"
-	"github.com/plumbline-iac/plumbline/internal/printable"
 	"github.com/plumbline-iac/plumbline/internal/probe"
+	"github.com/plumbline-iac/plumbline/internal/prop"
 	"github.com/plumbline-iac/plumbline/internal/resolve"
 )
 
@@ -30,11 +28,8 @@ func build(name string, family probe.Family, args any, render func(args resolve.
 
 // show words a value for an error.
 func show(v resolve.Value) string {
-	switch {
-	case v.Secret:
-		return "[secret]"
-	case !v.Known():
+	if !v.Secret && !v.Known() {
 		return "[unknown]"
 	}
-	return strconv.Quote(printable.Shorten(credential.Redact(v.Text()), 80))
+	return prop.Quote(v.Text(), v.Secret)
 }

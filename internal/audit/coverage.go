@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"slices"
-
 	"github.com/plumbline-iac/plumbline/internal/check"
 	"github.com/plumbline-iac/plumbline/internal/pattern"
 	"github.com/plumbline-iac/plumbline/internal/tagconfig"
@@ -52,12 +50,8 @@ func (c coverageRule) of(resource *check.Resource) Coverage {
 	}
 	own, _ := subject.Own()
 	tags := own.Effective()
-	lacks := func(key string) bool {
-		_, found := tags.Find(key, own.Rules.FoldCase)
-		return !found
-	}
 	switch {
-	case len(tags.Tags) > 0 && !slices.ContainsFunc(c.keys, lacks):
+	case len(tags.Tags) > 0 && len(tags.Missing(c.keys, own.Rules.FoldCase)) == 0:
 		return Coverage{Taggable: 1, Tagged: 1}
 	case tags.Hidden != nil:
 		return Coverage{}

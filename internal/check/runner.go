@@ -99,11 +99,6 @@ func activate(policy Policy, all map[string]PolicyConfig) (*active, error) {
 	return &active{name: policy.Name, level: level, exclude: exclude, checks: checks}, nil
 }
 
-// Applies reports whether a policy is enabled and does not exclude the resource.
-func (r *Runner) Applies(policy string, resource *Resource) bool {
-	return slices.ContainsFunc(r.policies, func(a *active) bool { return a.name == policy && !a.excludes(resource) })
-}
-
 // Resource runs the resource checks.
 func (r *Runner) Resource(deployment Deployment, resource *Resource) Result {
 	var result Result

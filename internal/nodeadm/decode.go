@@ -106,7 +106,7 @@ func (d decoder) walk(node *yamltree.Node, want field, path string) {
 func (d decoder) wrongType(node *yamltree.Node, got, want yamltree.Type, path string) {
 	d.config.excuse(path)
 	// Unquoted, {{ name }} is a mapping.
-	if slices.ContainsFunc(slot.Find(d.part), func(s slot.Slot) bool { return s.Line == node.Line }) {
+	if slot.OnLine(d.part, node.Line) {
 		return
 	}
 	fix := "write " + string(want)

@@ -52,6 +52,11 @@ func mayHold(line string, dollars bool) bool {
 // Find returns a part's slots, each text once.
 func Find(part *bootdata.Part) []Slot { return shared(part) }
 
+// OnLine reports whether a line of a part holds a slot, which explains any other fault there.
+func OnLine(part *bootdata.Part, line int) bool {
+	return slices.ContainsFunc(Find(part), func(s Slot) bool { return s.Line == line })
+}
+
 var shared = bootdata.PerPart(find)
 
 func find(part *bootdata.Part) []Slot {

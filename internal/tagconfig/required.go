@@ -9,7 +9,6 @@ import (
 
 	"github.com/plumbline-iac/plumbline/internal/check"
 	"github.com/plumbline-iac/plumbline/internal/pattern"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
 )
 
 // Required is the required-tags policy's configuration.
@@ -50,17 +49,6 @@ func ReadRequired(config check.Config) (*Required, error) {
 	}
 	required.Exclude, err = check.Excluded(config)
 	return required, err
-}
-
-// Missing returns the required keys that a set lacks.
-func (r *Required) Missing(set tagging.Set, foldCase bool) []string {
-	var missing []string
-	for _, key := range r.Keys {
-		if _, found := set.Find(key, foldCase); !found {
-			missing = append(missing, key)
-		}
-	}
-	return missing
 }
 
 func sortedSet(keys []string) []string { return slices.Compact(slices.Sorted(slices.Values(keys))) }

@@ -82,6 +82,17 @@ func (s Set) Find(key string, foldCase bool) (Tag, bool) {
 	return Tag{}, false
 }
 
+// Missing returns those of the keys that the set lacks.
+func (s Set) Missing(keys []string, foldCase bool) []string {
+	var missing []string
+	for _, key := range keys {
+		if _, found := s.Find(key, foldCase); !found {
+			missing = append(missing, key)
+		}
+	}
+	return missing
+}
+
 // Over returns the set with the tags of weaker whose keys it lacks.
 func (s Set) Over(weaker Set) Set {
 	if s.Hidden == nil {

@@ -155,6 +155,3 @@ var specials = map[string]Special{
 	"aws-native:ec2:CapacityReservation":      {Nested: []Nested{nativeChild("tagSpecifications[].tags", "tags the reservation; a change replaces it")}},
 	"aws-native:ec2:CapacityReservationFleet": {Nested: []Nested{nativeChild("tagSpecifications[].tags", "tags the fleet; a change replaces it")}},
 }
-
-// SpecialFor returns a type's special cases; the zero Special when it has none.
-func SpecialFor(typ string) Special { return specials[typ] }
