@@ -51,7 +51,7 @@ test-e2e: bin/pulumi ## the real CLI with the offline provider
 	$(E2E) ./...
 
 test-race: ## the analyzer under the race detector
-	go test -race ./internal/analyzer/...
+	go test -race ./internal/engine/analyzer/...
 
 test-aws: bin/pulumi $(MOTO) $(NODE_MODULES) ## the real upstream provider, moto and Node; needs Linux, micromamba and npm
 	$(E2E) -tags aws ./aws/...
@@ -81,7 +81,7 @@ bench: bin/pulumi $(NODE_MODULES) ## measure the figures of docs/performance.md;
 	go run -C tests ./bench $(BENCH)
 
 dist: ## release archives and checksums in dist/; PLATFORMS="linux/amd64" picks some
-	go run ./internal/release -version '$(VERSION)' -out dist $(PLATFORMS)
+	go run ./internal/dev/release -version '$(VERSION)' -out dist $(PLATFORMS)
 
 clean: ## remove what the other targets built or installed
 	rm -rf bin dist .tools tests/node/node_modules

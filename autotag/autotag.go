@@ -10,8 +10,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // Resource is what a merge needs to know of a resource.
@@ -75,19 +75,19 @@ func (t *Tagger) Covers(typ string) bool {
 //
 // The error names the resource, key and rule of each tag that AWS would refuse or that ConflictIsError stops. The
 // result is still valid then, and lacks those tags.
-func (t *Tagger) Merge(resource Resource, tags property.Map) (Result, error) {
+func (t *Tagger) Merge(resource Resource, wanted property.Map) (Result, error) {
 	m := merger{options: t.options, resource: resource, result: Result{Inputs: resource.Inputs}}
 	if !catalogue.IsAWS(resource.Type) {
 		return m.result, nil
 	}
-	subject := tagging.New(resource.Type, resource.Inputs, tagging.ReadProvider(resource.Provider))
+	subject := tags.New(resource.Type, resource.Inputs, tags.ReadProvider(resource.Provider))
 	switch {
 	case !t.Covers(resource.Type):
 		m.skip(Skip{Reason: "its type is excluded, or not included", Routine: true})
 	case !subject.Known:
 		m.skip(Skip{Reason: "this release of Plumbline does not know its type"})
 	default:
-		m.run(subject, tags)
+		m.run(subject, wanted)
 	}
 	if err := errors.Join(m.errs...); err != nil {
 		return m.result, fmt.Errorf("cannot tag %s %q: %w", resource.Type, resource.Name, err)

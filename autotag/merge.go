@@ -7,15 +7,15 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/prop"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 const ignoredReason = "ignoreChanges covers it"
 
 // mergeInto adds the tags at one place, in key order.
-func (m *merger) mergeInto(place tagging.Place) {
+func (m *merger) mergeInto(place tags.Place) {
 	path := place.Node.Path()
 	if place.Fixed != "" && !m.options.allowReplacement {
 		m.skip(Skip{Path: path, Reason: place.Fixed + "; opt in with the allowReplacement option"})
@@ -26,7 +26,7 @@ func (m *merger) mergeInto(place tagging.Place) {
 		m.skip(Skip{Path: path, Reason: reason, Routine: place.Node.Unknown()})
 		return
 	}
-	own := tagging.Read(place.Node)
+	own := tags.Read(place.Node)
 	if own.Hidden != nil {
 		m.skip(Skip{Path: path, Reason: "one of its keys cannot be read: " + own.Hidden.WhyUnknown(), Routine: true})
 		return
@@ -42,7 +42,7 @@ func (m *merger) mergeInto(place tagging.Place) {
 		}
 		existing, exists := own.Find(tag.Key, place.Rules.FoldCase)
 		switch {
-		case place.Rules.FoldCase && slices.ContainsFunc(m.tags[:i], func(t tagging.Tag) bool { return strings.EqualFold(t.Key, tag.Key) }):
+		case place.Rules.FoldCase && slices.ContainsFunc(m.tags[:i], func(t tags.Tag) bool { return strings.EqualFold(t.Key, tag.Key) }):
 			m.skip(Skip{Path: path, Key: tag.Key, Reason: "another auto-tag has the same key in another case, which is one key on this type"})
 		case !place.Form.IsList() && prop.IgnoredKey(m.resource.IgnoreChanges, path, tag.Key):
 			m.skip(Skip{Path: path, Key: tag.Key, Reason: ignoredReason})
@@ -50,7 +50,7 @@ func (m *merger) mergeInto(place tagging.Place) {
 			m.settle(place, existing, tag)
 		case m.fits(place, reaching, tag) && m.allowed(place, tag):
 			m.write(place, tag.Key, tag.Value.Value())
-			added := tagging.Set{Tags: []tagging.Tag{tag}}
+			added := tags.Set{Tags: []tags.Tag{tag}}
 			own, reaching = added.Over(own), added.Over(reaching)
 		}
 	}
@@ -70,7 +70,7 @@ func (m *merger) unwritable(node prop.Node, wantList bool) string {
 }
 
 // settle decides between a resource's own tag and an auto-tag with its key.
-func (m *merger) settle(place tagging.Place, existing, tag tagging.Tag) {
+func (m *merger) settle(place tags.Place, existing, tag tags.Tag) {
 	have, haveKnown := existing.Value.Text()
 	want, wantKnown := tag.Value.Text()
 	switch {
@@ -88,7 +88,7 @@ func (m *merger) settle(place tagging.Place, existing, tag tagging.Tag) {
 }
 
 // fits reports whether there is room for one more key.
-func (m *merger) fits(place tagging.Place, reaching tagging.Set, tag tagging.Tag) bool {
+func (m *merger) fits(place tags.Place, reaching tags.Set, tag tags.Tag) bool {
 	if _, counted := reaching.Find(tag.Key, false); counted {
 		return true
 	}
@@ -108,35 +108,35 @@ func (m *merger) fits(place tagging.Place, reaching tagging.Set, tag tagging.Tag
 }
 
 // allowed reports whether AWS takes the tag at the place. A rule that is only likely is left to the tag-limits policy.
-func (m *merger) allowed(place tagging.Place, tag tagging.Tag) bool {
+func (m *merger) allowed(place tags.Place, tag tags.Tag) bool {
 	breaches := place.Rules.Check(tag)
-	if breach, broken := tagging.CheckMetadataKey(tag); broken && place.InMetadata {
+	if breach, broken := tags.CheckMetadataKey(tag); broken && place.InMetadata {
 		breaches = append(breaches, breach)
 	}
-	breaches = slices.DeleteFunc(breaches, func(b tagging.Breach) bool { return b.Confidence != tagging.Certain })
+	breaches = slices.DeleteFunc(breaches, func(b tags.Breach) bool { return b.Confidence != tags.Certain })
 	for _, breach := range breaches {
 		m.errs = append(m.errs, fmt.Errorf("%s: %s; %s, or exclude the type", place.Node.Path(), breach.Fault, breach.Fix))
 	}
 	return len(breaches) == 0
 }
 
-func (m *merger) write(place tagging.Place, key string, value property.Value) {
+func (m *merger) write(place tags.Place, key string, value property.Value) {
 	set := func(stored property.Value) property.Value { return withEntry(stored, key, value) }
 	if place.Form.IsList() {
 		set = func(stored property.Value) property.Value { return m.withListed(stored, place.Form, key, value) }
 	}
 	m.apply(place, Change{Key: key, Value: value}, set)
 	// A remediation runs after the provider's check, which has already copied the tags to tagsAll.
-	if all := m.result.Inputs.Get("tagsAll"); place.Role == tagging.Own && !place.Form.IsList() && all.IsMap() {
+	if all := m.result.Inputs.Get("tagsAll"); place.Role == tags.Own && !place.Form.IsList() && all.IsMap() {
 		m.result.Inputs = m.result.Inputs.Set("tagsAll", set(all))
 	}
 }
 
-func (m *merger) apply(place tagging.Place, change Change, alter func(property.Value) property.Value) {
+func (m *merger) apply(place tags.Place, change Change, alter func(property.Value) property.Value) {
 	change.Path, change.Effect = place.Node.Path(), InPlace
 	if place.Fixed != "" {
 		change.Effect = Replacement
-	} else if place.Role == tagging.Launch {
+	} else if place.Role == tags.Launch {
 		change.Effect = NewTemplateVersion
 	}
 	m.result.Inputs = prop.Alter(m.result.Inputs, change.Path, alter)
@@ -146,7 +146,7 @@ func (m *merger) apply(place tagging.Place, change Change, alter func(property.V
 // withListed sets the value of a key's entry, which keeps its place and flag, or else appends an entry.
 func (m *merger) withListed(list property.Value, form catalogue.Form, key string, value property.Value) property.Value {
 	for i, entry := range prop.At("", list).Items() {
-		if keyField, valueField := tagging.EntryFields(entry); entry.Get(keyField).Str() == key {
+		if keyField, valueField := tags.EntryFields(entry); entry.Get(keyField).Str() == key {
 			items := list.AsArray().AsSlice()
 			items[i] = withEntry(items[i], valueField, value)
 			return property.WithGoValue(list, items)
@@ -156,16 +156,16 @@ func (m *merger) withListed(list property.Value, form catalogue.Form, key string
 }
 
 // asList converts a map that a program gave to a type that takes a list.
-func (m *merger) asList(tags property.Value, form catalogue.Form) property.Value {
+func (m *merger) asList(stored property.Value, form catalogue.Form) property.Value {
 	entries := []property.Value{}
-	for _, tag := range tagging.Read(prop.At("", tags.WithSecret(false))).Tags {
+	for _, tag := range tags.Read(prop.At("", stored.WithSecret(false))).Tags {
 		value := tag.Value.Value()
 		if text, known := tag.Value.Text(); known {
 			value = property.WithGoValue(value, text)
 		}
 		entries = append(entries, m.entry(form, tag.Key, value))
 	}
-	return property.WithGoValue(tags, entries)
+	return property.WithGoValue(stored, entries)
 }
 
 func (m *merger) entry(form catalogue.Form, key string, value property.Value) property.Value {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plumbline-iac/plumbline/internal/pattern"
-	"github.com/plumbline-iac/plumbline/internal/suggest"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/base/pattern"
+	"github.com/plumbline-iac/plumbline/internal/base/suggest"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // Option changes how tags are merged.
@@ -57,7 +57,7 @@ func PropagateAtLaunch(key string, propagate bool) Option {
 // it. Keep values that change often, such as a commit, out of them.
 func TagSpecifications(resourceTypes ...string) Option {
 	if len(resourceTypes) == 0 {
-		resourceTypes = tagging.LaunchTypes
+		resourceTypes = tags.LaunchTypes
 	}
 	return func(o *options) { o.launchTypes = append(o.launchTypes, resourceTypes...) }
 }
@@ -89,8 +89,8 @@ func New(opts ...Option) (*Tagger, error) {
 		return nil, fmt.Errorf("onConflict: %q is not a choice; %s", winner, suggest.Hint(winner, winners))
 	}
 	for _, resourceType := range tagger.options.launchTypes {
-		if !slices.Contains(tagging.LaunchTypes, resourceType) {
-			return nil, fmt.Errorf("tagSpecifications: not every launch creates a %q; %s", resourceType, suggest.Hint(resourceType, tagging.LaunchTypes))
+		if !slices.Contains(tags.LaunchTypes, resourceType) {
+			return nil, fmt.Errorf("tagSpecifications: not every launch creates a %q; %s", resourceType, suggest.Hint(resourceType, tags.LaunchTypes))
 		}
 	}
 	var err error

@@ -6,25 +6,25 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/prop"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // merger is one merge in progress. This file decides which places get tags; merge.go puts them in.
 type merger struct {
 	options  options
 	resource Resource
-	subject  tagging.Subject
-	tags     []tagging.Tag
+	subject  tags.Subject
+	tags     []tags.Tag
 	result   Result
 	errs     []error
 }
 
 func (m *merger) skip(skip Skip) { m.result.Skips = append(m.result.Skips, skip) }
 
-func (m *merger) run(subject tagging.Subject, tags property.Map) {
+func (m *merger) run(subject tags.Subject, wanted property.Map) {
 	m.subject = subject
-	for _, tag := range tagging.Read(prop.Root(tags)).Tags {
+	for _, tag := range tags.Read(prop.Root(wanted)).Tags {
 		switch {
 		case subject.Provider.Ignores(tag.Key):
 			m.skip(Skip{Key: tag.Key, Reason: "the provider's ignoreTags covers the key, so it would show as a change for ever"})
@@ -64,21 +64,21 @@ func (m *merger) tagOwn() {
 
 func (m *merger) tagNested() {
 	places := m.subject.Places()
-	usesVolumeTags := slices.ContainsFunc(places, func(p tagging.Place) bool { return p.Role == tagging.AllVolumes && !p.Node.Absent() })
+	usesVolumeTags := slices.ContainsFunc(places, func(p tags.Place) bool { return p.Role == tags.AllVolumes && !p.Node.Absent() })
 	// An empty volumeTags beside tagged devices is a leftover, not a choice.
-	if slices.ContainsFunc(places, func(p tagging.Place) bool { return p.Role == tagging.OneVolume && p.Node.Set() }) {
+	if slices.ContainsFunc(places, func(p tags.Place) bool { return p.Role == tags.OneVolume && p.Node.Set() }) {
 		usesVolumeTags = false
 	}
 	hasVolumes, tagsVolumes := false, false
 	for _, place := range places {
 		switch place.Role {
-		case tagging.AllVolumes, tagging.OneVolume:
+		case tags.AllVolumes, tags.OneVolume:
 			hasVolumes = true
-			if usesVolumeTags == (place.Role == tagging.AllVolumes) {
+			if usesVolumeTags == (place.Role == tags.AllVolumes) {
 				tagsVolumes = true
 				m.mergeInto(place)
 			}
-		case tagging.Child:
+		case tags.Child:
 			m.skip(Skip{Path: place.Node.Path(), Reason: "it is left to the program: it " + place.Note, Routine: true})
 		}
 	}
@@ -87,7 +87,7 @@ func (m *merger) tagNested() {
 	}
 }
 
-func (m *merger) tagLaunches(template tagging.Template) {
+func (m *merger) tagLaunches(template tags.Template) {
 	list := template.Specifications()
 	if len(m.tags) == 0 {
 		return
@@ -101,15 +101,15 @@ func (m *merger) tagLaunches(template tagging.Template) {
 		return
 	}
 	places := m.subject.Places()
-	if slices.ContainsFunc(places, func(p tagging.Place) bool { return p.Role == tagging.Launch && p.ResourceType == "" }) {
+	if slices.ContainsFunc(places, func(p tags.Place) bool { return p.Role == tags.Launch && p.ResourceType == "" }) {
 		m.skip(Skip{Path: list.Path(), Reason: "the resourceType of an entry is missing or not known yet"})
 		return
 	}
-	for _, resourceType := range tagging.LaunchTypes {
+	for _, resourceType := range tags.LaunchTypes {
 		if !slices.Contains(m.options.launchTypes, resourceType) {
 			continue
 		}
-		at := slices.IndexFunc(places, func(p tagging.Place) bool { return p.Role == tagging.Launch && p.ResourceType == resourceType })
+		at := slices.IndexFunc(places, func(p tags.Place) bool { return p.Role == tags.Launch && p.ResourceType == resourceType })
 		if at >= 0 {
 			m.mergeInto(places[at])
 		} else if reason := template.MayNotCreate(resourceType); reason != "" {
@@ -126,8 +126,8 @@ func (m *merger) addSpecification(path, resourceType string) {
 	m.result.Inputs = prop.Alter(before, path, func(list property.Value) property.Value {
 		return appended(list, property.New(map[string]property.Value{"resourceType": property.New(resourceType)}))
 	})
-	for _, place := range tagging.New(m.subject.Type, m.result.Inputs, m.subject.Provider).Places() {
-		if place.Role == tagging.Launch && place.ResourceType == resourceType {
+	for _, place := range tags.New(m.subject.Type, m.result.Inputs, m.subject.Provider).Places() {
+		if place.Role == tags.Launch && place.ResourceType == resourceType {
 			m.mergeInto(place)
 		}
 	}

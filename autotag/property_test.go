@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
@@ -43,7 +43,7 @@ func inForm(t *rapid.T, tags map[string]property.Value, form catalogue.Form) pro
 }
 
 func tagShapeFindings(t interface{ Fatal(...any) }, typ string, inputs property.Map) []check.Finding {
-	runner, err := check.NewRunner(policies.All(), map[string]check.PolicyConfig{"all": {Level: check.Disabled}, "tag-shape": {Level: check.Mandatory}})
+	runner, err := harness.NewRunner(policies.All(), map[string]harness.PolicyConfig{"all": {Level: check.Disabled}, "tag-shape": {Level: check.Mandatory}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,14 +84,14 @@ func TestMergeProperties(t *testing.T) {
 		if findings := tagShapeFindings(t, resource.Type, first.Inputs); len(findings) > 0 {
 			t.Fatalf("fails tag-shape: %s", findings[0].Message())
 		}
-		was, holds := tagging.New(resource.Type, resource.Inputs, tagging.Provider{}).Own()
-		now, _ := tagging.New(resource.Type, first.Inputs, tagging.Provider{}).Own()
-		for i, tag := range tagging.Read(was.Node).Tags {
-			kept, found := tagging.Read(now.Node).Find(tag.Key, false)
+		was, holds := tags.New(resource.Type, resource.Inputs, tags.Provider{}).Own()
+		now, _ := tags.New(resource.Type, first.Inputs, tags.Provider{}).Own()
+		for i, tag := range tags.Read(was.Node).Tags {
+			kept, found := tags.Read(now.Node).Find(tag.Key, false)
 			if holds && (!found || winner != autotag.AutoTagWins && !kept.Value.Value().Equals(tag.Value.Value())) {
 				t.Fatalf("lost the user's tag %q", tag.Key)
 			}
-			if was.Node.Value().IsArray() && (tagging.Read(now.Node).Tags[i].Key != tag.Key || kept.Propagates().Str() != tag.Propagates().Str()) {
+			if was.Node.Value().IsArray() && (tags.Read(now.Node).Tags[i].Key != tag.Key || kept.Propagates().Str() != tag.Propagates().Str()) {
 				t.Fatalf("moved the user's tag %q, or changed its flag", tag.Key)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
 
-	"github.com/plumbline-iac/plumbline/internal/resolve"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // Map returns the values of the Outputs that transform gives for the items, in order.

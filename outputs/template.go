@@ -9,7 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/resolve"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // Template runs a text/template on data, which may have Outputs at any depth in its structs, maps, slices and pointers.

@@ -8,7 +8,7 @@ import (
 	"text/template"
 	"unicode/utf8"
 
-	"github.com/plumbline-iac/plumbline/internal/serialize"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
 )
 
 // printing is the function that refuseNil adds. Its first argument is there to name the action in an error.

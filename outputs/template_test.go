@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 	"github.com/plumbline-iac/plumbline/outputs"
 )
 

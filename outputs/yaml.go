@@ -3,8 +3,8 @@ package outputs
 import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/internal/serialize"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // YAML returns data as a YAML document. Outputs may be at any depth in its structs, maps, slices and pointers.

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 	"github.com/plumbline-iac/plumbline/outputs"
 )
 

@@ -13,18 +13,18 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/bootdata"
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/prop"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
 // forCloudInit reports whether cloud-init, and no other reader, decides about the data.
 func forCloudInit(data string) bool {
-	document := bootdata.Decode(prop.At("userData", property.New(base64.StdEncoding.EncodeToString([]byte(data)))), bootdata.Base64)
+	document := boot.Decode(prop.At("userData", property.New(base64.StdEncoding.EncodeToString([]byte(data)))), boot.Base64)
 	family := document.WrittenFor()
-	return document.Readable() && !document.Doubled && len(document.Outputs) == 0 && (family == bootdata.AnyFamily || family == bootdata.AL2) &&
+	return document.Readable() && !document.Doubled && len(document.Outputs) == 0 && (family == boot.AnyFamily || family == boot.AL2) &&
 		!strings.Contains(data, "node.eks.aws") && !strings.Contains(data, "[settings") && !strings.HasPrefix(data, "#include")
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/fixture"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/dev/fixture"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 

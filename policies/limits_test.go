@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/unwrap"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 

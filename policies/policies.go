@@ -10,30 +10,17 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/plumbline-iac/plumbline/internal/analyzer"
 	"github.com/plumbline-iac/plumbline/internal/cli"
+	"github.com/plumbline-iac/plumbline/internal/engine/analyzer"
+	"github.com/plumbline-iac/plumbline/internal/rules/bootrules"
+	"github.com/plumbline-iac/plumbline/internal/rules/tagrules"
 )
 
-//go:generate go run ../internal/fixture/docgen
+//go:generate go run ../internal/dev/gen/docs
 
 // All returns Plumbline's policies. Later releases may add to the list.
 func All() []Policy {
-	return []Policy{
-		autoTag,
-		tagShape,
-		tagLimits,
-		requiredTags,
-		tagPropagation,
-		unresolvedOutput,
-		userDataEncoding,
-		userDataSize,
-		userDataPlaceholder,
-		userDataSyntax,
-		userDataSecrets,
-		nodeadmConfig,
-		eksBootstrap,
-		eksLaunchTemplate,
-	}
+	return append(tagrules.All(), bootrules.All()...)
 }
 
 // Serve is a pack's whole main function, and does not return. Started by the Pulumi engine, the program is the analyzer.

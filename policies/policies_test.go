@@ -10,8 +10,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/fixture"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/dev/fixture"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
@@ -24,7 +25,7 @@ func TestNamesAndSettingsArePermanent(t *testing.T) {
 		"user-data-placeholder": "", "user-data-syntax": "", "user-data-secrets": "", "nodeadm-config": "", "eks-bootstrap": "", "eks-launch-template": "",
 	}
 	for name, keys := range released {
-		at := slices.Index(check.Names(policies.All()), name)
+		at := slices.Index(harness.Names(policies.All()), name)
 		if at < 0 {
 			t.Fatalf("policy %s is gone", name)
 		}
@@ -33,7 +34,7 @@ func TestNamesAndSettingsArePermanent(t *testing.T) {
 			t.Errorf("%s lacks metadata", name)
 		}
 		for key := range strings.FieldsSeq("exclude " + keys) {
-			if !slices.ContainsFunc(check.SettingsOf(policy), func(s policies.Setting) bool { return s.Name == key }) {
+			if !slices.ContainsFunc(harness.SettingsOf(policy), func(s policies.Setting) bool { return s.Name == key }) {
 				t.Errorf("%s has lost setting %s", name, key)
 			}
 		}
@@ -61,11 +62,11 @@ func TestBadConfigurationNamesItsKey(t *testing.T) {
 		if err := json.Unmarshal([]byte(config), &raw); err != nil {
 			t.Fatal(err)
 		}
-		parsed := map[string]check.PolicyConfig{}
+		parsed := map[string]harness.PolicyConfig{}
 		for name, settings := range raw {
-			parsed[name] = check.PolicyConfig{Settings: settings}
+			parsed[name] = harness.PolicyConfig{Settings: settings}
 		}
-		if _, err := check.NewRunner(policies.All(), parsed); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := harness.NewRunner(policies.All(), parsed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", config, err, want)
 		}
 	}

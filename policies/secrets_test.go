@@ -9,9 +9,9 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/fixture"
-	"github.com/plumbline-iac/plumbline/internal/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/dev/fixture"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
@@ -94,7 +94,7 @@ func sayWith(t *testing.T, f fixture.Fixture, index int, key string, value prope
 	resource := stack[index]
 	resource.Inputs = resource.Inputs.Set(key, value)
 	outputs := resource.Outputs().Set(key, value)
-	check.SetOutputs(resource, func() property.Map { return outputs })
+	harness.SetOutputs(resource, func() property.Map { return outputs })
 	return strings.ToLower(fmt.Sprintf("%+v", run(t, f, stack)))
 }
 

@@ -1,6 +1,6 @@
 package policies
 
-import "github.com/plumbline-iac/plumbline/internal/check"
+import "github.com/plumbline-iac/plumbline/check"
 
 // Pack is a named list of policies. Its fields are Name, Version, Description and Policies.
 type Pack = check.Pack

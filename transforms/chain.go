@@ -6,8 +6,8 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/sdkpeek"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkpeek"
 )
 
 // The SDK gives every in-process transformation the resource's original options, and keeps only those of the last one

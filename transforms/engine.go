@@ -11,15 +11,15 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // inEngine tags what the program could not. It returns nil when nothing is left to add, which is what keeps a resource's
 // options: the SDK drops some of them from any result.
 func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
-	if tagging.IsProvider(args.Type) {
+	if tags.IsProvider(args.Type) {
 		s.program.noteProviderInEngine(ctx, args)
 	}
 	if !catalogue.IsAWS(args.Type) {
@@ -42,7 +42,7 @@ func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs
 	fields, err := sdkinput.Fields(args.Props)
 	var result tagged
 	if err == nil {
-		written, read := tagging.Properties(args.Type)
+		written, read := tags.Properties(args.Type)
 		result, err = s.tag(resource, fields, slices.Concat(written, read), rec, true)
 	}
 	if err == nil && len(result.changed) == 0 {

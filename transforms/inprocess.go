@@ -9,9 +9,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // inProcess replaces the properties that may get tags with Outputs, and merges when the SDK asks for them. It never
@@ -26,7 +26,7 @@ func (s *scope) inProcess(d *declaration) *edit {
 	if !s.needsTags(d.Type) {
 		return nil // the engine's pass says why
 	}
-	written, read := tagging.Properties(d.Type)
+	written, read := tags.Properties(d.Type)
 	fields, err := sdkinput.Fields(d.Props)
 	if err != nil {
 		return nil // the SDK says why

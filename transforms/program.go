@@ -9,7 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/printable"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
 )
 
 // program is what the scopes of one run of a Pulumi program share.

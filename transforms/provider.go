@@ -11,8 +11,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/sdkpeek"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkpeek"
 )
 
 // providerInputs returns a provider's settings, once the provider is registered.

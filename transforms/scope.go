@@ -11,9 +11,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/prop"
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
-	"github.com/plumbline-iac/plumbline/internal/tagging"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // scope is one call of RegisterAutoTags, WithAutoTags or AutoTags.
@@ -55,7 +55,7 @@ func newScope(ctx *pulumi.Context, tags pulumi.StringMapInput, opts []autotag.Op
 
 // needsTags reports whether a type can get any of the scope's tags. One that cannot never waits for them.
 func (s *scope) needsTags(typ string) bool {
-	written, _ := tagging.Properties(typ)
+	written, _ := tags.Properties(typ)
 	return len(written) > 0 && (s.err != nil || s.tagger.Covers(typ))
 }
 

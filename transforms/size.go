@@ -6,7 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/sdkinput"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
 )
 
 var autoscaledSize = map[string]string{

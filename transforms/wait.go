@@ -8,7 +8,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
-	"github.com/plumbline-iac/plumbline/internal/sdkpeek"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkpeek"
 )
 
 // A tag value that comes from a resource which is itself waiting for the tags never resolves. These are how long the

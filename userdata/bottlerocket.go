@@ -8,9 +8,9 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/internal/serialize"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 )
 
 // BottlerocketArgs describes a Bottlerocket node. Every field is optional.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/prop"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 )
 
 // build resolves args, renders them, checks the result and encodes it. In a preview render sees what is known so far

@@ -9,10 +9,10 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/bootdata"
-	"github.com/plumbline-iac/plumbline/internal/kubelet"
-	"github.com/plumbline-iac/plumbline/internal/prop"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // Cluster is the EKS cluster that a node joins. All four fields are required, and are outputs of an eks.Cluster.
@@ -84,13 +84,13 @@ func (c *cluster) dns() string {
 // checkConnection runs the pack's checks of the endpoint and the CA on the arguments themselves, so that they
 // count for every family, and while other fields are unknown.
 func checkConnection(endpoint, authority resolve.Value) error {
-	stated := func(v resolve.Value) *bootdata.Value {
+	stated := func(v resolve.Value) *boot.Value {
 		if v.Text() == "" {
 			return nil
 		}
 		node := prop.Root(property.NewMap(map[string]property.Value{"Cluster": property.New("").WithSecret(v.Secret)})).Get("Cluster")
-		part := &bootdata.Part{Document: &bootdata.Document{Node: node}}
-		return &bootdata.Value{Position: part.At(0, 0), Text: v.Text()}
+		part := &boot.Part{Document: &boot.Document{Node: node}}
+		return &boot.Value{Position: part.At(0, 0), Text: v.Text()}
 	}
 	var errs []error
 	for _, finding := range (kubelet.Cluster{Endpoint: stated(endpoint), CertificateAuthority: stated(authority)}).Check() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 )
 
 // FuzzFromTemplate finds templates that crash the reader, or that put a secret value into an error.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/kubelet"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/base/suggest"
+	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // Taint is a taint that a node has from the moment it registers.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/internal/serialize"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // Part is one part of a MIME document. [Script], [CloudConfig] and [NodeConfig] make the usual ones; write the struct

@@ -13,9 +13,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"pgregory.net/rapid"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/serialize"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 	"github.com/plumbline-iac/plumbline/policies"
 	"github.com/plumbline-iac/plumbline/userdata"
 )

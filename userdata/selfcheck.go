@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-iac/plumbline/internal/printable"
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/policies"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
+	"github.com/plumbline-iac/plumbline/internal/rules/bootrules"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 )
 
 // decidedByPart names the policies whose findings stand whatever is added to the user data.
@@ -17,7 +17,7 @@ var decidedByPart = []string{"unresolved-output", "user-data-secrets", "user-dat
 // selfCheck returns the pack's certain findings on the user data as an error.
 func selfCheck(data string, target probe.Target, scope *resolve.Scope) error {
 	var faults []string
-	for _, finding := range probe.UserData(policies.All(), []byte(data), scope.Secret, target).Findings {
+	for _, finding := range probe.UserData(bootrules.All(), []byte(data), scope.Secret, target).Findings {
 		if finding.Likely || scope.Unknown && !slices.Contains(decidedByPart, finding.Policy) {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 	"github.com/plumbline-iac/plumbline/userdata"
 )
 

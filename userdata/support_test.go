@@ -15,7 +15,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	out "github.com/plumbline-iac/plumbline/internal/outputtest"
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 	"github.com/plumbline-iac/plumbline/userdata"
 )
 

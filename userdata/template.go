@@ -7,10 +7,10 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/resolve"
-	"github.com/plumbline-iac/plumbline/internal/serialize"
-	"github.com/plumbline-iac/plumbline/internal/slots"
+	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/build/fill"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
 )
 
 // maxTemplate is four times what EC2 takes, which leaves room for UTF-16 and CRLF.
@@ -40,7 +40,7 @@ func FromTemplate(template []byte, values pulumi.Map) pulumi.StringOutput {
 			}
 			fillings[name] = value
 		}
-		filled, err := slots.Fill(text, fillings)
+		filled, err := fill.Fill(text, fillings)
 		if !given.Known() {
 			return "", err
 		}

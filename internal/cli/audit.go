@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-iac/plumbline/internal/audit"
-	"github.com/plumbline-iac/plumbline/internal/packconfig"
-	"github.com/plumbline-iac/plumbline/internal/report"
+	"github.com/plumbline-iac/plumbline/internal/cli/report"
+	"github.com/plumbline-iac/plumbline/internal/saved/audit"
+	"github.com/plumbline-iac/plumbline/internal/saved/packconfig"
 )
 
 const defaultReason = "Was there before the policy was enforced"

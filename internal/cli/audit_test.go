@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/prop"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 )
 
 const thing = "acme:index:Thing"

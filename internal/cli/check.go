@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-iac/plumbline/internal/audit"
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/probe"
-	"github.com/plumbline-iac/plumbline/internal/report"
-	"github.com/plumbline-iac/plumbline/internal/state"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/cli/report"
+	"github.com/plumbline-iac/plumbline/internal/rules/probe"
+	"github.com/plumbline-iac/plumbline/internal/saved/audit"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
 )
 
 type checkFlags struct {

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/credential"
-	"github.com/plumbline-iac/plumbline/internal/printable"
-	"github.com/plumbline-iac/plumbline/internal/report"
-	"github.com/plumbline-iac/plumbline/internal/state"
-	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/credential"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/base/suggest"
+	"github.com/plumbline-iac/plumbline/internal/cli/report"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
 )
 
 // The exit statuses.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-iac/plumbline/internal/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/manual"
-	"github.com/plumbline-iac/plumbline/internal/report"
-	"github.com/plumbline-iac/plumbline/internal/suggest"
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/base/suggest"
+	"github.com/plumbline-iac/plumbline/internal/cli/manual"
+	"github.com/plumbline-iac/plumbline/internal/cli/report"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -35,7 +35,7 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 func (a *app) explain(topic string) error {
-	names := check.Names(a.pack.Policies)
+	names := harness.Names(a.pack.Policies)
 	if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, topic) }); at >= 0 {
 		_, err := io.WriteString(a.stdout, manual.Page(a.pack.Policies[at]))
 		return err
@@ -89,7 +89,7 @@ func shortName(token string) string {
 func (a *app) completeTopic(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var topics []string
 	if len(args) == 0 {
-		topics = check.Names(a.pack.Policies)
+		topics = harness.Names(a.pack.Policies)
 		// The thousands of types would bury the policies.
 		if strings.HasPrefix(typed, "aws") {
 			topics = append(topics, catalogue.Types()...)

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumbline-iac/plumbline/internal/packconfig"
-	"github.com/plumbline-iac/plumbline/internal/state"
+	"github.com/plumbline-iac/plumbline/internal/saved/packconfig"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
 )
 
 // loadConfig returns the pack's defaults when path is empty.

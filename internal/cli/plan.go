@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/plumbline-iac/plumbline/internal/check"
-	"github.com/plumbline-iac/plumbline/internal/forecast"
-	"github.com/plumbline-iac/plumbline/internal/report"
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/cli/report"
+	"github.com/plumbline-iac/plumbline/internal/saved/plan"
 )
 
 type planFlags struct {
@@ -57,7 +57,7 @@ func (a *app) plan(flags planFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	planner, err := forecast.New(a.pack, config.Policies, deployment)
+	planner, err := plan.New(a.pack, config.Policies, deployment)
 	if err != nil {
 		return inConfig(flags.config, err)
 	}
@@ -68,10 +68,10 @@ func (a *app) plan(flags planFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	plan := planner.Run(inputs)
+	forecast := planner.Run(inputs)
 	flags.output.Colour = a.colour()
-	err = report.Plan(a.stdout, plan, flags.output)
-	counts := forecast.Count(plan.Stacks...)
-	a.finish(plan.Unread, counts.Refused > 0 || flags.failOnDisruption && counts.NodeRoll+counts.Replacement > 0)
+	err = report.Plan(a.stdout, forecast, flags.output)
+	counts := plan.Count(forecast.Stacks...)
+	a.finish(forecast.Unread, counts.Refused > 0 || flags.failOnDisruption && counts.NodeRoll+counts.Replacement > 0)
 	return err
 }

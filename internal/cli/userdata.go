@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/plumbline-iac/plumbline/internal/state"
-	"github.com/plumbline-iac/plumbline/internal/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
 )
 
 // encoding is the value of check's --encoding.

@@ -1,0 +1,180 @@
+// Package credential finds credentials in text, so that they can be reported and kept out of messages.
+package credential
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+)
+
+// Match is a credential at text[Start:End].
+type Match struct {
+	Kind       string
+	Start, End int
+	// Certain is set where the text's own form proves it, and not just the name that it is assigned to.
+	Certain bool
+}
+
+// The two halves of an AWS key pair.
+const (
+	AWSKeyID     = "an AWS access key id"
+	AWSSecretKey = "an AWS secret access key"
+)
+
+type rule struct {
+	kind    string
+	hints   []string // lower case; one is on every matching line, which spares most lines the expression
+	pattern string   // the last group is the credential
+	certain bool
+}
+
+var rules = []rule{
+	{
+		AWSSecretKey,
+		[]string{"secret"},
+		`(?i)secret_?(?:access_?)?key["']?\s*[=: ]\s*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`, true,
+	},
+	{AWSKeyID, []string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, false},
+	{
+		"a GitHub token",
+		[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
+		`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})`, true,
+	},
+	{"a GitLab token", []string{"glpat-", "glrt-"}, `\b(gl(?:pat|rt)-[\w-]{20,})`, true},
+	{"a Slack token", []string{"xox"}, `\b(xox[abprs]-\d{6,}-[\w-]{10,})`, true},
+	{"a Slack webhook", []string{"hooks.slack"}, `hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})`, true},
+	{"a Pulumi access token", []string{"pul-"}, `\b(pul-[0-9a-f]{40})\b`, true},
+	{"an npm token", []string{"npm_"}, `\b(npm_[A-Za-z0-9]{36})\b`, true},
+	{"a Vault token", []string{"hvs."}, `\b(hvs\.[\w-]{24,})`, true},
+	{"a Tailscale key", []string{"tskey-"}, `\b(tskey-[a-z]+-\w{6,}-\w{16,})`, false},
+	{"a password in a URL", []string{"@"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
+	{"a bearer token", []string{"bearer "}, `(?i)bearer ([\w.~+/=-]{20,})`, false},
+	{"a password", []string{"chpasswd"}, `["' ][a-z_][\w-]*:([^\s"']{4,})["']?\s*\|\s*(?:sudo\s+)?chpasswd`, false},
+	{"a password", []string{"--password ", "login "}, `(?:--password|docker login[^|;&]* -p) +["']?([^\s"';,]{6,})`, false},
+	{
+		"a password or token",
+		[]string{"pass", "secret", "token", "key"},
+		`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:api|secret|license)[_-]?key)["']?\s*[=:]\s*["']?([^\s"';,]{6,})`, false,
+	},
+}
+
+// Expressions are compiled on first use, to keep start-up short.
+var compiled = sync.OnceValue(func() []*regexp.Regexp {
+	expressions := make([]*regexp.Regexp, len(rules))
+	for i, r := range rules {
+		expressions[i] = regexp.MustCompile(r.pattern)
+	}
+	return expressions
+})
+
+// privateKey needs a body, since scripts also search for the header alone.
+var privateKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: [^\n]*\n)*` +
+		`([A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=\s]|\\n)*)`)
+})
+
+// Find returns the credentials in text, in order. References, slots and documentation examples are left out.
+func Find(text string) []Match {
+	return slices.DeleteFunc(candidates(text), func(m Match) bool { return !plausible(text[m.Start:m.End], m.Certain || m.Kind == AWSKeyID) })
+}
+
+// Redact replaces whatever might be a credential, which is more than Find reports. It keeps every line break.
+func Redact(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, m := range candidates(text) {
+		if value := text[m.Start:m.End]; !isReference(value) {
+			out.WriteString(text[done:m.Start] + "[redacted]" + strings.Repeat("\n[redacted]", strings.Count(value, "\n")))
+			done = m.End
+		}
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+func candidates(text string) []Match {
+	var found []Match
+	if strings.Contains(text, "PRIVATE KEY") {
+		for _, at := range privateKey().FindAllStringSubmatchIndex(text, -1) {
+			found = append(found, Match{Kind: "a private key", Start: at[2], End: at[3], Certain: true})
+		}
+	}
+	lower := printable.LowerASCII(text)
+	for i, r := range rules {
+		for _, line := range linesWith(lower, r.hints) {
+			for _, at := range compiled()[i].FindAllStringSubmatchIndex(text[line[0]:line[1]], -1) {
+				found = append(found, Match{Kind: r.kind, Start: line[0] + at[2], End: line[0] + at[3], Certain: r.certain})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Match) int { return a.Start - b.Start })
+	var merged []Match
+	for _, m := range found {
+		last := len(merged) - 1
+		if last < 0 || m.Start >= merged[last].End {
+			merged = append(merged, m)
+			continue
+		}
+		merged[last].End = max(merged[last].End, m.End)
+		if m.Certain && !merged[last].Certain {
+			merged[last].Kind, merged[last].Certain = m.Kind, true
+		}
+	}
+	return merged
+}
+
+// linesWith returns the bounds of the lines that hold a hint.
+func linesWith(text string, hints []string) [][2]int {
+	var lines [][2]int
+	for _, hint := range hints {
+		for from := 0; ; {
+			at := strings.Index(text[from:], hint)
+			if at < 0 {
+				break
+			}
+			at += from
+			rest, _, _ := strings.Cut(text[at:], "\n")
+			from = at + len(rest)
+			lines = append(lines, [2]int{strings.LastIndexByte(text[:at], '\n') + 1, from})
+		}
+	}
+	return lines
+}
+
+// isReference reports whether a value stands for one that is filled in or fetched later.
+func isReference(value string) bool {
+	for _, prefix := range []string{"$", "`", "<", "{{", "%", "(", "[redacted]", "[secret]", `\$`} {
+		if strings.HasPrefix(value, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func plausible(value string, certain bool) bool {
+	if strings.Contains(value, "EXAMPLE") || strings.Contains(strings.ToUpper(value), "XXXXXXXX") {
+		return false
+	}
+	if certain {
+		return true
+	}
+	if isReference(value) || strings.ContainsAny(value, "()[]{}`") || strings.Contains(value, "://") {
+		return false
+	}
+	lower := strings.ToLower(value)
+	for _, prefix := range []string{"/", "./", "~/", "arn:", "ssm:", "os.", "process.", "env.", "-", "@"} {
+		if strings.HasPrefix(lower, prefix) {
+			return false
+		}
+	}
+	// Words, names and paths are settings (`token: required`, `SECRET=shop/db`); a credential mixes in more.
+	hasLetter := strings.ContainsAny(lower, "abcdefghijklmnopqrstuvwxyz")
+	isName := strings.Contains(value, "/") && lower == value
+	mixesCase := len(value) >= 12 && value[1:] != lower[1:] && value != strings.ToUpper(value) && !strings.ContainsAny(value, "./")
+	return hasLetter && !isName && (mixesCase || strings.ContainsAny(value, "0123456789!@#%^&*+"))
+}

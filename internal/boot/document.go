@@ -1,0 +1,214 @@
+package boot
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/base/stringified"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+)
+
+// MaxSize is EC2's limit, in bytes after base64 is undone and before gzip is.
+const MaxSize = 16384
+
+// Document is one property's user data.
+type Document struct {
+	URN   string
+	Node  prop.Node
+	Takes Takes
+	// Image is the AMI beside it. MayMerge is set in a launch template not known to name one, where EKS may add its own
+	// bootstrap.
+	Image    prop.Node
+	MayMerge bool
+
+	// Unknown says why the value could not be read at all.
+	Unknown string
+	// Size is what EC2 counts.
+	Size int
+	// Plain is set where the value was not base64, and Doubled where it was base64 twice.
+	Plain, Doubled, Gzipped bool
+	// Damage is what stopped the decoding; Parts is then empty.
+	Damage Damage
+
+	// Text is the decoded whole, without a byte order mark.
+	Text string
+	BOM  bool
+	// MIME is nil for a bare document, which is one part with number 0.
+	MIME  *MIME
+	Parts []*Part
+	// Outputs are the stringified Outputs in Text.
+	Outputs []stringified.Match
+
+	budget *unwrap.Budget
+	whole  *Part
+}
+
+// Damage is a reason that decoding stopped.
+type Damage int
+
+// The kinds of damage.
+const (
+	Intact Damage = iota
+	// BadBase64 was meant as base64, but is not the standard kind.
+	BadBase64
+	BadGzip
+	// GzipAsText went through a string, and has lost its bytes.
+	GzipAsText
+	UTF16
+	Binary
+	// TooLarge decompresses to, or is, more than unwrap.MaxUnzipped.
+	TooLarge
+)
+
+const byteOrderMark = "\ufeff"
+
+// Decode decodes a property's value.
+func Decode(node prop.Node, takes Takes) *Document {
+	d := &Document{Node: node, Takes: takes, budget: unwrap.NewBudget()}
+	value := node.Str()
+	switch {
+	case node.Unknown():
+		d.Unknown = node.WhyUnknown()
+	case takes == Text && len(value) == 40 && strings.Trim(value, "0123456789abcdef") == "":
+		d.Unknown = "the value is the hash that the provider keeps for imported user data"
+	default:
+		d.unwrap(value)
+	}
+	d.whole = &Part{Document: d, Body: d.Text, Line: 1}
+	if d.Readable() {
+		d.Outputs = stringified.Find(d.Text)
+		d.split()
+	}
+	return d
+}
+
+func (d *Document) unwrap(value string) {
+	data, isBase64 := unwrap.Base64(value)
+	if !isBase64 {
+		data, d.Plain = value, true
+	}
+	d.Size = len(data)
+	if inner, again := unwrap.Base64(data); again && (unwrap.IsGzip(inner) || isText(inner) && strings.ContainsAny(inner, " \n#<[{")) {
+		data, d.Doubled = inner, true
+	}
+	switch {
+	case d.Plain && d.Takes != Text && meantAsBase64(value):
+		d.Size, d.Damage = len(value)*3/4, BadBase64
+		return
+	case d.Plain && unwrap.IsGzip(data), strings.HasPrefix(data, "\x1f\ufffd"), strings.HasPrefix(data, "\x1f\u008b"):
+		d.Damage = GzipAsText
+		return
+	}
+	data, d.Gzipped, d.Damage = d.gunzip(data)
+	switch {
+	case d.Damage != Intact:
+	case len(data) > unwrap.MaxUnzipped:
+		d.Damage = TooLarge
+	case strings.HasPrefix(data, "\xff\xfe"), strings.HasPrefix(data, "\xfe\xff"), strings.HasPrefix(data, "#\x00"):
+		d.Damage, d.Text = UTF16, data
+	// A script may carry a binary payload.
+	case !isText(data) && !strings.HasPrefix(data, "#!"):
+		d.Damage, d.Text = Binary, data
+	default:
+		d.Text, d.BOM = strings.CutPrefix(data, byteOrderMark)
+	}
+}
+
+func (d *Document) gunzip(data string) (unzipped string, gzipped bool, damage Damage) {
+	if !unwrap.IsGzip(data) {
+		return data, false, Intact
+	}
+	unzipped, err := d.budget.Gunzip(data)
+	switch {
+	case errors.Is(err, unwrap.ErrTooLarge):
+		return "", true, TooLarge
+	case err != nil:
+		return "", true, BadGzip
+	}
+	return unzipped, true, Intact
+}
+
+func isText(data string) bool { return utf8.ValidString(data) && !strings.Contains(data, "\x00") }
+
+// meantAsBase64 recognises the URL-safe alphabet, missing padding, stray spaces, and Python's b'...'.
+func meantAsBase64(value string) bool {
+	value = strings.TrimSpace(value)
+	if inner, isBytes := strings.CutPrefix(value, "b'"); isBytes {
+		value = strings.TrimSuffix(inner, "'")
+	}
+	first, _, _ := strings.Cut(value, "\n")
+	return len(first) >= 16 && !strings.Contains(first[:16], " ") &&
+		strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=-_ \r\n") == "" &&
+		!strings.Contains(strings.TrimRight(value, "=\r\n"), "=")
+}
+
+// Readable reports whether the document was decoded.
+func (d *Document) Readable() bool { return d.Unknown == "" && d.Damage == Intact }
+
+// Quote returns text from the document as a message may show it.
+func (d *Document) Quote(text string) string { return prop.Quote(text, d.Node.Secret()) }
+
+// Detail returns a parser's words for a message, or nothing if they could quote a secret.
+func (d *Document) Detail(words string) string {
+	if d.Node.Secret() {
+		return ""
+	}
+	return ": " + words
+}
+
+// Finding returns a finding about the document as a whole.
+func (d *Document) Finding(fault, effect, fix string) check.Finding {
+	return check.Finding{URN: d.URN, Path: d.Node.Path(), Fault: fault, Effect: effect, Fix: fix}
+}
+
+// Whole returns the decoded text as one part, to place a fault that belongs to no part.
+func (d *Document) Whole() *Part { return d.whole }
+
+// PartAt returns the part that holds a line of Text, and the line within it.
+func (d *Document) PartAt(line int) (*Part, int) {
+	for _, part := range d.Parts {
+		if !part.Encoded && part.Line <= line && line <= part.Line+strings.Count(part.Body, "\n") {
+			return part, line - part.Line + 1
+		}
+	}
+	return d.Whole(), line
+}
+
+// Kind is the kind of a bare document, or Multipart.
+func (d *Document) Kind() Kind {
+	switch {
+	case d.MIME != nil:
+		return Multipart
+	case len(d.Parts) == 1:
+		return d.Parts[0].Kind
+	}
+	return Blank
+}
+
+// Has reports whether any part is of a kind.
+func (d *Document) Has(kind Kind) bool {
+	for _, part := range d.Parts {
+		if part.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Document) split() {
+	if looksLikeMIME(d.Text) {
+		d.splitMIME()
+		return
+	}
+	part := d.Whole()
+	part.Kind = sniff(d.Text)
+	d.add(part)
+}
+
+func (d *Document) add(part *Part) {
+	part.prepare()
+	d.Parts = append(d.Parts, part)
+}

@@ -1,0 +1,170 @@
+package nodeadm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/suggest"
+	"github.com/plumbline-iac/plumbline/internal/base/tomltext"
+	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
+	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
+	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
+)
+
+// Config is a document's NodeConfig parts, merged.
+type Config struct {
+	// Findings hold whoever reads the document. Missing fields are not among them, since EKS may supply those.
+	Findings []check.Finding
+	Cluster  kubelet.Cluster
+	// Incomplete is set where a part could not be read, so that nothing can be called missing.
+	Incomplete bool
+
+	roots []root
+	// excused are the paths that have a finding already, under a wrong name or type.
+	excused []string
+}
+
+type root struct {
+	part *boot.Part
+	node *yamltree.Node
+}
+
+// Read returns a document's NodeConfig, or nil if it has none.
+func Read(document *boot.Document) *Config {
+	if !document.Has(boot.NodeConfig) {
+		return nil
+	}
+	c := &Config{Incomplete: !document.MIME.Whole()}
+	for _, part := range document.Parts {
+		switch {
+		case part.Kind != boot.NodeConfig:
+			c.Incomplete = c.Incomplete || boot.LooksLikeNodeConfig(part.Body)
+		case part.Nested || document.MIME != nil && !document.MIME.Multipart:
+			c.Incomplete = true
+			c.Findings = append(c.Findings, part.Start().Finding("the NodeConfig is not a top-level part of a multipart document", "nodeadm will not find it", "move it there"))
+		default:
+			if node := (decoder{config: c, part: part}).decode(); node != nil {
+				c.roots = append(c.roots, root{part: part, node: node})
+			} else {
+				c.Incomplete = true
+			}
+		}
+	}
+	c.validate()
+	return c
+}
+
+func (c *Config) excuse(path string) { c.excused = append(c.excused, path) }
+
+// last returns the value under spec that wins the merge: that of the last part in which it is not empty.
+func (c *Config) last(keys ...string) (*boot.Part, *yamltree.Node) {
+	for _, r := range slices.Backward(c.roots) {
+		node := yamltree.Get(yamltree.Get(r.node, "spec"), keys...)
+		if yamltree.TypeOf(node) != yamltree.Null && (node.Value != "" || len(node.Content) > 0) {
+			return r.part, node
+		}
+	}
+	return nil, nil
+}
+
+func (c *Config) text(keys ...string) *boot.Value {
+	if part, node := c.last(keys...); yamltree.TypeOf(node) == yamltree.String {
+		return kubelet.Stated(part.AtNode(node), node.Value)
+	}
+	return nil
+}
+
+// Missing returns the required fields of spec.cluster that no part sets, and whether any part sets some.
+func (c *Config) Missing() (missing []string, some bool) {
+	required := []string{"name", "apiServerEndpoint", "certificateAuthority", "cidr"}
+	if _, outpost := c.last("cluster", "enableOutpost"); yamltree.IsTrue(outpost) {
+		required = append(required, "id")
+	}
+	for _, name := range required {
+		_, node := c.last("cluster", name)
+		excused := slices.ContainsFunc(c.excused, func(path string) bool { return strings.HasPrefix("spec.cluster."+name+".", path+".") })
+		if some = some || node != nil; node == nil && !excused && !c.Incomplete {
+			missing = append(missing, name)
+		}
+	}
+	return missing, some
+}
+
+// ClusterPosition returns where the cluster's fields are, or would go. The config must not be Incomplete.
+func (c *Config) ClusterPosition() boot.Position {
+	if part, node := c.last("cluster"); node != nil {
+		return part.AtNode(node)
+	}
+	return c.roots[0].part.AtNode(c.roots[0].node)
+}
+
+func (c *Config) validate() {
+	_, ownDNS := c.last("kubelet", "config", "clusterDNS")
+	c.Cluster = kubelet.Cluster{
+		Name: c.text("cluster", "name"), Endpoint: c.text("cluster", "apiServerEndpoint"),
+		CertificateAuthority: c.text("cluster", "certificateAuthority"), CIDR: c.text("cluster", "cidr"), OwnDNS: ownDNS != nil,
+	}
+	var flags []boot.Value
+	for _, r := range c.roots {
+		spec := yamltree.Get(r.node, "spec")
+		for _, flag := range yamltree.Items(yamltree.Get(spec, "kubelet", "flags")) {
+			flags = append(flags, boot.Value{Position: r.part.AtNode(flag), Text: flag.Value})
+			c.Cluster.OwnDNS = c.Cluster.OwnDNS || strings.Contains(flag.Value, "--cluster-dns")
+		}
+		c.checkKubeletConfig(r.part, yamltree.Get(spec, "kubelet", "config"))
+		c.checkContainerd(r.part, yamltree.Get(spec, "containerd", "config"))
+		for _, gate := range yamltree.Entries(yamltree.Get(spec, "featureGates")) {
+			c.checkName(r.part, gate.Key, "feature gate", "InstanceIdNodeName", "FastImagePull")
+		}
+	}
+	c.Findings = slices.Concat(c.Findings, c.Cluster.Check(), kubelet.CheckFlags(flags))
+
+	strategy := c.text("instance", "localStorage", "strategy")
+	if strategy != nil && !slices.Contains([]string{"raid0", "raid10", "mount", "none"}, strings.ToLower(strategy.Text)) {
+		hint := suggest.Hint(strategy.Text, []string{"RAID0", "RAID10", "Mount"})
+		finding := strategy.Finding("unknown storage strategy "+strategy.Quoted(), "nodeadm will fail when it sets up the disks", hint)
+		c.Findings = append(c.Findings, finding)
+	}
+	part, mounts := c.last("instance", "localStorage", "disabledMounts")
+	for _, mount := range yamltree.Items(mounts) {
+		c.checkName(part, mount, "mount", "Containerd", "PodLogs", "SOCI")
+	}
+}
+
+// checkName reports a name that nodeadm would pass over: certainly if it is a slip, and otherwise it may just be new.
+func (c *Config) checkName(part *boot.Part, node *yamltree.Node, what string, known ...string) {
+	if yamltree.TypeOf(node) != yamltree.String || slices.Contains(known, node.Value) || placeholder.In(node.Value) {
+		return
+	}
+	finding := part.AtNode(node).Finding("unknown "+what+" "+part.Document.Quote(node.Value), ignores, suggest.Hint(node.Value, known))
+	_, misspelt := suggest.Closest(node.Value, known)
+	finding.Likely = !misspelt
+	c.Findings = append(c.Findings, finding)
+}
+
+func (c *Config) checkKubeletConfig(part *boot.Part, config *yamltree.Node) {
+	for _, entry := range yamltree.Entries(config) {
+		want, got := kubeletTypes[entry.Key.Value], yamltree.TypeOf(entry.Value)
+		if want != "" && got != want && got != yamltree.Null && len(placeholder.Find(part)) == 0 {
+			fault := fmt.Sprintf("spec.kubelet.config.%s is %s, not %s", entry.Key.Value, got, want)
+			c.Findings = append(c.Findings, part.AtNode(entry.Value).Finding(fault, kubelet.Exits, "write "+string(want)))
+		}
+	}
+}
+
+func (c *Config) checkContainerd(part *boot.Part, config *yamltree.Node) {
+	if yamltree.TypeOf(config) != yamltree.String || placeholder.In(config.Value) {
+		return
+	}
+	if err := tomltext.Check(config.Value); err != nil {
+		finding := part.At(yamltree.LineOf(config, err.Line), 0).Finding("spec.containerd.config is not valid TOML"+part.Document.Detail(err.Text),
+			"containerd will not be configured, and "+kubelet.NoJoin, "")
+		if err.Limit {
+			finding = part.AtNode(config).Likely("spec.containerd.config is not checked: "+err.Text, "", "")
+		}
+		c.Findings = append(c.Findings, finding)
+	}
+}

@@ -1,0 +1,110 @@
+package boot
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumbline-iac/plumbline/internal/base/memo"
+	"github.com/plumbline-iac/plumbline/internal/base/shell"
+	"github.com/plumbline-iac/plumbline/internal/base/stringified"
+	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
+)
+
+// The programs whose calls policies ask about.
+const (
+	BootstrapScript = "bootstrap.sh"
+	Nodeadm         = "nodeadm"
+)
+
+// Part is a MIME part, or the whole of a bare document.
+type Part struct {
+	Document *Document
+	// Number counts from 1; it is 0 for a bare document.
+	Number int
+	// ContentType is as declared, in lower case.
+	ContentType string
+	Kind        Kind
+	// Body is decoded, and has no byte order mark. Line is the document's line on which it starts.
+	Body string
+	Line int
+	// Encoded is set where Body is not the document's own text.
+	Encoded, BOM bool
+	// Nested is set inside an inner multipart, which nodeadm does not search.
+	Nested bool
+	// Jinja is set where cloud-init renders the part before it reads it.
+	Jinja bool
+	// Spoilt is set where the part holds a stringified Output or could not be decoded, so that any other fault in it
+	// would only follow from that one.
+	Spoilt bool
+
+	// Script and YAML parse the body on first use. For cloud-config, Script has the calls in runcmd and bootcmd.
+	Script func() shell.Script
+	YAML   func() yamltree.Tree
+
+	shared memo.Table
+}
+
+// PerPart returns a function that runs compute once for each part.
+func PerPart[T any](compute func(*Part) T) func(*Part) T {
+	return memo.Per(func(p *Part) *memo.Table { return &p.shared }, compute)
+}
+
+func (p *Part) prepare() {
+	p.Jinja = isJinja(p.Body)
+	if len(p.Document.Outputs) > 0 || p.Encoded {
+		p.Spoilt = p.Spoilt || slices.ContainsFunc(stringified.Find(p.Body), func(m stringified.Match) bool { return !m.Likely })
+	}
+	p.YAML = sync.OnceValue(func() yamltree.Tree { return yamltree.Parse(p.Body) })
+	p.Script = sync.OnceValue(p.parseScript)
+}
+
+func (p *Part) parseScript() shell.Script {
+	switch p.Kind {
+	case Script, Boothook:
+		// The marker is a comment to the shell, but hides the #! line.
+		if body := strings.ReplaceAll(p.Body, "\r\n", "\n"); shell.IsShell(p.Program()) {
+			return shell.Parse(body, BootstrapScript, Nodeadm)
+		}
+	case CloudConfig:
+		return p.commands()
+	}
+	return shell.Script{}
+}
+
+// Program returns a script as cloud-init writes it out.
+func (p *Part) Program() string {
+	body := p.Body
+	if p.Jinja {
+		_, body, _ = strings.Cut(strings.TrimSpace(body), "\n")
+	}
+	if p.Kind == Boothook {
+		return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(body), "#cloud-boothook"))
+	}
+	return body
+}
+
+func (p *Part) commands() shell.Script {
+	const maxCommands = 20
+	var script shell.Script
+	for _, key := range []string{"bootcmd", "runcmd"} {
+		for _, item := range yamltree.Items(yamltree.Get(p.YAML().Root, key)) {
+			words := []string{item.Value}
+			for _, word := range yamltree.Items(item) {
+				words = append(words, "'"+strings.ReplaceAll(word.Value, "'", `'\''`)+"'")
+			}
+			command := strings.Join(words, " ")
+			if len(script.Calls) >= maxCommands || !strings.Contains(command, BootstrapScript) && !strings.Contains(command, Nodeadm) {
+				continue
+			}
+			for _, call := range shell.Parse(command, BootstrapScript, Nodeadm).Calls {
+				call.Line = yamltree.LineOf(item, call.Line)
+				for i := range call.Args {
+					call.Args[i].Line, call.Args[i].Column = yamltree.LineOf(item, call.Args[i].Line), 0
+				}
+				script.Calls = append(script.Calls, call)
+			}
+		}
+	}
+	return script
+}

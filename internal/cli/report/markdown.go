@@ -1,0 +1,140 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/saved/audit"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
+)
+
+// GitHub refuses a comment of over 65,536 characters. Tables get a part of that, so that findings are always shown.
+const (
+	commentSize = 60_000
+	tableSize   = 20_000
+)
+
+// comment is Markdown that stops growing when a pull-request comment is full.
+type comment struct {
+	text    strings.Builder
+	heading string
+	dropped int
+}
+
+// section starts a heading, which is written only if an item follows.
+func (c *comment) section(heading string) { c.heading = "\n### " + heading + "\n\n" }
+
+func (c *comment) item(text string) {
+	if c.dropped > 0 || c.text.Len()+len(c.heading)+len(text) > commentSize {
+		c.dropped++
+		return
+	}
+	c.text.WriteString(c.heading + "- " + text + "\n")
+	c.heading = ""
+}
+
+// table always keeps its last row, the total.
+func (c *comment) table(rows [][]string) {
+	c.text.WriteString("\n")
+	var dropped int
+	for n, row := range rows {
+		if n > 0 && n < len(rows)-1 && c.text.Len() > tableSize {
+			dropped++
+			continue
+		}
+		if dropped > 0 {
+			c.text.WriteString("| and " + Count(dropped, "more stack") + " |" + strings.Repeat(" |", len(row)-1) + "\n")
+		}
+		for _, cell := range row {
+			c.text.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		}
+		c.text.WriteString("|\n")
+		if n == 0 {
+			c.text.WriteString("|---|" + strings.Repeat("--:|", len(row)-1) + "\n")
+		}
+	}
+}
+
+func (c *comment) failures(unread state.Unread) {
+	c.section("Could not be read")
+	for _, failure := range unread.Failed {
+		c.item(code(FileName(failure.File) + ": " + failure.Err.Error()))
+	}
+}
+
+func (c *comment) finding(subject string, finding audit.Finding, message string) {
+	text := fmt.Sprintf("**%s** %s in %s<br>%s", levelOf(finding), code(finding.Policy), subject, code(message))
+	if finding.Excerpt != "" {
+		text += "<br>" + code(fmt.Sprintf("%d | %s", finding.Line, finding.Excerpt))
+	}
+	c.item(text)
+}
+
+func (c *comment) write(w io.Writer) error {
+	if c.dropped > 0 {
+		c.text.WriteString("\nThis comment has no room for " + Count(c.dropped, "more item") + ". The text and JSON formats list all.\n")
+	}
+	_, err := io.WriteString(w, c.text.String())
+	return err
+}
+
+// code puts users' text in a code span, the one place where it can be no link, tag, mention or emphasis.
+func code(text string) string {
+	text = printable.Line(printable.Shorten(text, 2000))
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func auditMarkdown(w io.Writer, r *audit.Report) error {
+	var c comment
+	c.text.WriteString("## Policy audit\n\n**" + verdict(r.Counts()) + "** in " + Count(len(r.Stacks), "stack") + "." + failures(r.Unread) + "\n")
+	if len(r.Stacks) > 0 {
+		c.table(summary(r, code))
+		c.text.WriteString("\n" + coverageMeaning(r.CoverageKeys, code) + "\n")
+	}
+	c.failures(r.Unread)
+	// What blocks comes first, so that it is never what is cut.
+	for _, level := range []check.Level{check.Mandatory, check.Advisory} {
+		for _, stack := range r.Stacks {
+			c.section(code(stack.Name) + ": " + string(level))
+			for _, finding := range stack.Findings {
+				if finding.Level == level && !finding.Excepted() {
+					c.finding(code(finding.Name)+" ("+code(finding.Type)+")", finding, finding.Message())
+				}
+			}
+		}
+	}
+	c.section("Not audited")
+	for _, stack := range r.Stacks {
+		if stack.Incomplete != "" {
+			c.item(code(stack.Name) + ": " + stack.Incomplete)
+		}
+	}
+	c.section("Exceptions that match nothing")
+	for _, line := range unusedLines(r.Unused, false) {
+		c.item(code(line))
+	}
+	return c.write(w)
+}
+
+func checkMarkdown(w io.Writer, r *audit.Report) error {
+	var c comment
+	c.text.WriteString("## User-data check\n\n**" + verdict(r.Counts()) + "** in " + Count(len(r.Stacks), "file") + "." + failures(r.Unread) + "\n")
+	c.failures(r.Unread)
+	c.section("Findings")
+	for _, file := range r.Stacks {
+		for _, finding := range file.Findings {
+			c.finding(code(position(file, finding)), finding, withoutLine(finding))
+		}
+	}
+	return c.write(w)
+}

@@ -1,0 +1,167 @@
+// Package report writes the results of the CLI's commands as text, JSON, SARIF and Markdown.
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/saved/audit"
+	"github.com/plumbline-iac/plumbline/internal/saved/state"
+)
+
+// Format is the value of --format.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	JSON     Format = "json"
+	SARIF    Format = "sarif"
+	Markdown Format = "markdown"
+)
+
+// Options say how a report is written.
+type Options struct {
+	Format Format
+	Colour bool
+	// Verbose lists in text what is otherwise only counted.
+	Verbose bool
+}
+
+// FileName words an input's name.
+func FileName(path string) string {
+	if path == state.Stdin {
+		return "standard input"
+	}
+	return printable.Line(path)
+}
+
+// Count words a number of things whose plural ends in s.
+func Count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return strconv.Itoa(n) + " " + thing + "s"
+}
+
+// levelOf tells a finding that would never block from one that is advisory by configuration.
+func levelOf(finding audit.Finding) string {
+	switch {
+	case finding.Excepted():
+		return "excepted"
+	case finding.Likely:
+		return string(check.Advisory) + " (likely)"
+	}
+	return string(finding.Level)
+}
+
+func verdict(counts audit.Counts) string {
+	text := "No findings"
+	if counts.Mandatory+counts.Advisory > 0 {
+		text = fmt.Sprintf("%d mandatory and %s", counts.Mandatory, Count(counts.Advisory, "advisory finding"))
+	}
+	if counts.Excepted > 0 {
+		text += fmt.Sprintf(", %d excepted", counts.Excepted)
+	}
+	if counts.Unchecked > 0 {
+		text += ", " + Count(counts.Unchecked, "value") + " unchecked"
+	}
+	return text
+}
+
+func failures(unread state.Unread) string {
+	if len(unread.Failed) == 0 {
+		return ""
+	}
+	return " " + Count(len(unread.Failed), "input") + " could not be read."
+}
+
+func coverage(c audit.Coverage) string {
+	if c.Taggable == 0 {
+		return "-"
+	}
+	// Rounded down, so that 100% means all.
+	return fmt.Sprintf("%d/%d (%d%%)", c.Tagged, c.Taggable, 100*c.Tagged/c.Taggable)
+}
+
+func coverageMeaning(keys []string, quote func(string) string) string {
+	if len(keys) == 0 {
+		return "Tag coverage: taggable resources that have any tag."
+	}
+	return "Tag coverage: taggable resources that have " + quote(strings.Join(keys, ", ")) + "."
+}
+
+// summary returns the closing table of an audit, with a total under several stacks.
+func summary(r *audit.Report, quote func(string) string) [][]string {
+	rows := [][]string{{"Stack", "Resources", "Mandatory", "Advisory", "Excepted", "Unchecked", "Tag coverage"}}
+	add := func(name string, c audit.Counts) {
+		rows = append(rows, append(numbers(name, c.Resources, c.Mandatory, c.Advisory, c.Excepted, c.Unchecked), coverage(c.Coverage)))
+	}
+	named := map[string]int{}
+	for _, stack := range r.Stacks {
+		named[stack.Name]++
+	}
+	for _, stack := range r.Stacks {
+		add(quote(stackLabel(stack.Name, stack.File, named)), stack.Counts())
+	}
+	if len(r.Stacks) > 1 {
+		add("Total", r.Counts())
+	}
+	return rows
+}
+
+func stackLabel(name, file string, named map[string]int) string {
+	if named[name] > 1 {
+		return name + " (" + FileName(file) + ")"
+	}
+	return name
+}
+
+func numbers(name string, values ...int) []string {
+	row := []string{name}
+	for _, value := range values {
+		row = append(row, strconv.Itoa(value))
+	}
+	return row
+}
+
+// unusedMessage words one part of an exception that matched nothing.
+func unusedMessage(unused audit.Unused) string {
+	policies := strings.Join(unused.Policies, ", ")
+	switch {
+	case unused.Cause == audit.UnknownPolicy && unused.Suggestion != "":
+		return fmt.Sprintf("the pack has no policy %q; did you mean %q?", policies, unused.Suggestion)
+	case unused.Cause == audit.UnknownPolicy:
+		return fmt.Sprintf("the pack has no policy %q", policies)
+	case unused.Target == "":
+		return policies + " has no finding on any of the entry's targets"
+	case unused.Cause == audit.NoResource:
+		return "the stack has no resource " + unused.Target
+	case unused.Cause == audit.NotChecked:
+		return policies + " could not check " + unused.Target + ", so a deployment may still need the exception"
+	case unused.Cause == audit.NotAudited:
+		return unused.Target + " is in none of the audited state"
+	}
+	return policies + " has no finding on " + unused.Target
+}
+
+// unusedLines words the unused exceptions for people. One config file serves many stacks, so the targets in stacks
+// that were not audited are only counted.
+func unusedLines(all []audit.Unused, verbose bool) []string {
+	var lines, ids []string
+	elsewhere := map[string]int{}
+	for _, unused := range all {
+		if unused.Cause != audit.NotAudited || verbose {
+			lines = append(lines, unused.ID+": "+unusedMessage(unused))
+		} else if elsewhere[unused.ID]++; elsewhere[unused.ID] == 1 {
+			ids = append(ids, unused.ID)
+		}
+	}
+	for _, id := range ids {
+		lines = append(lines, id+": "+Count(elsewhere[id], "target")+" outside the audited state, which may still be needed")
+	}
+	return lines
+}

@@ -1,0 +1,94 @@
+package analyzer
+
+import (
+	"sync"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
+	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/harness"
+)
+
+// resources turns the protocol's resources into those of package check.
+//
+// It keeps the inputs that Analyze brings, because AnalyzeStack brings only outputs, in which a value that the program
+// set looks the same as one that AWS filled in.
+type resources struct {
+	mutex     sync.Mutex
+	analyzed  map[string]*check.Resource
+	providers map[string]decodedProvider
+}
+
+type decodedProvider struct {
+	wire     *pulumirpc.AnalyzerProviderResource
+	resource *check.Resource
+}
+
+func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, error) {
+	inputs, err := propertyrpc.Unmarshal(request.GetProperties())
+	if err != nil {
+		return nil, err
+	}
+	provider, err := r.provider(request.GetProvider())
+	return &check.Resource{
+		URN: request.GetUrn(), Type: request.GetType(), Name: request.GetName(),
+		Inputs: inputs, Provider: provider, IgnoreChanges: request.GetOptions().GetIgnoreChanges(),
+	}, err
+}
+
+// provider decodes each provider once, though it comes with every resource.
+func (r *resources) provider(wire *pulumirpc.AnalyzerProviderResource) (*check.Resource, error) {
+	if wire == nil {
+		return nil, nil // a component has none
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if known, found := r.providers[wire.GetUrn()]; found && proto.Equal(known.wire, wire) {
+		return known.resource, nil
+	}
+	inputs, err := propertyrpc.Unmarshal(wire.GetProperties())
+	if err != nil {
+		return nil, err
+	}
+	if r.providers == nil {
+		r.providers = map[string]decodedProvider{}
+	}
+	resource := &check.Resource{URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(), Inputs: inputs}
+	r.providers[wire.GetUrn()] = decodedProvider{wire: wire, resource: resource}
+	return resource, nil
+}
+
+func (r *resources) remember(resource *check.Resource) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.analyzed == nil {
+		r.analyzed = map[string]*check.Resource{}
+	}
+	r.analyzed[resource.URN] = resource
+}
+
+// deployed returns a resource of AnalyzeStack. One that was only read, or left out by --target, has no inputs.
+func (r *resources) deployed(wire *pulumirpc.AnalyzerResource) *check.Resource {
+	r.mutex.Lock()
+	resource, found := r.analyzed[wire.GetUrn()]
+	r.mutex.Unlock()
+	if !found {
+		provider, _ := r.provider(wire.GetProvider())
+		resource = &check.Resource{
+			URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(),
+			Provider: provider, IgnoreChanges: wire.GetOptions().GetIgnoreChanges(),
+		}
+	}
+	dependencies := make(map[string][]string, len(wire.GetPropertyDependencies()))
+	for name, urns := range wire.GetPropertyDependencies() {
+		dependencies[name] = urns.GetUrns()
+	}
+	return harness.Deployed(resource, dependencies, func() property.Map {
+		// Checks treat missing outputs as not known yet.
+		outputs, _ := propertyrpc.Unmarshal(wire.GetProperties())
+		return outputs
+	})
+}

@@ -1,0 +1,113 @@
+package groups
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
+)
+
+// Link builds the fleet of some resources, in time linear in their number.
+func Link(resources []*check.Resource) *Fleet {
+	f := &Fleet{}
+	var templates, configurations index[*Template]
+	var tags []Member
+	for _, resource := range resources {
+		switch kind := kinds[resource.Type]; kind {
+		case template, launchConfiguration:
+			t := &Template{Member: NewMember(resource)}
+			if t.Data = t.Props; resource.Type == "aws-native:ec2:LaunchTemplate" {
+				t.Data = t.Props.Get("launchTemplateData")
+			}
+			f.Templates = append(f.Templates, t)
+			name := cmp.Or(t.Output("name").Str(), t.Output("launchTemplateName").Str(), t.Output("launchConfigurationName").Str())
+			if kind == template {
+				templates.add(t, resource, cmp.Or(t.Output("launchTemplateId").Str(), t.Output("id").Str()), name)
+			} else {
+				configurations.add(t, resource, "", name)
+			}
+		case autoscalingGroup, nodeGroup:
+			g := &Group{Member: NewMember(resource), Managed: kind == nodeGroup}
+			f.Groups = append(f.Groups, g)
+		case cluster:
+			c := NewMember(resource)
+			f.clusters.add(&c, resource, "", c.Output("name").Str())
+		case groupTag:
+			tags = append(tags, NewMember(resource))
+		}
+	}
+	for _, g := range f.Groups {
+		g.linkTemplates(&templates, &configurations)
+		if found := f.clusters.find(g.Resource, "clusterName", "", g.Props.Get("clusterName").Str()); g.Managed && len(found) == 1 {
+			g.Cluster = found[0]
+		}
+	}
+	if len(tags) > 0 {
+		f.linkTags(tags)
+	}
+	return f
+}
+
+func (f *Fleet) linkTags(tags []Member) {
+	var groups index[*Group]
+	for _, g := range f.Groups {
+		groups.add(g, g.Resource, "", g.autoscalingNames()...)
+	}
+	for _, tag := range tags {
+		for _, g := range groups.find(tag.Resource, "autoscalingGroupName", "", tag.Props.Get("autoscalingGroupName").Str()) {
+			g.Tags = append(g.Tags, tag)
+		}
+	}
+}
+
+// autoscalingNames returns the group's own name, or those of the groups that EKS made for it.
+func (g *Group) autoscalingNames() []string {
+	if !g.Managed {
+		return []string{g.Output("name").Str(), g.Output("autoScalingGroupName").Str()}
+	}
+	var names []string
+	for _, made := range g.Output("resources").Items() {
+		for _, group := range made.Get("autoscalingGroups").Items() {
+			names = append(names, group.Get("name").Str())
+		}
+	}
+	return names
+}
+
+func (g *Group) linkTemplates(templates, configurations *index[*Template]) {
+	mixed := g.Props.Get("mixedInstancesPolicy", "launchTemplate")
+	references := []prop.Node{g.Props.Get("launchTemplate"), mixed.Get("launchTemplateSpecification")}
+	for _, override := range mixed.Get("overrides").Items() {
+		references = append(references, override.Get("launchTemplateSpecification"))
+	}
+	for _, reference := range references {
+		if !reference.Set() && !reference.Unknown() {
+			continue
+		}
+		property, _, _ := strings.Cut(reference.Path(), ".")
+		found := templates.find(g.Resource, property,
+			first(reference, "id", "launchTemplateId").Str(), first(reference, "name", "launchTemplateName").Str())
+		// A mixed policy launches from every template that it depends on, but a single reference means just one of them.
+		if len(found) > 1 && property == "launchTemplate" {
+			found = nil
+		}
+		g.use(reference, reference.Get("version"), found)
+	}
+	if name := first(g.Props, "launchConfiguration", "launchConfigurationName"); name.Set() || name.Unknown() {
+		g.use(name, prop.Node{}, configurations.find(g.Resource, name.Path(), "", name.Str()))
+	}
+}
+
+func (g *Group) use(reference, version prop.Node, templates []*Template) {
+	if len(templates) == 0 {
+		g.Uses = append(g.Uses, &Use{Group: g, Node: reference, Version: version})
+	}
+	for _, t := range templates {
+		if last := len(t.Uses) - 1; last >= 0 && t.Uses[last].Group == g {
+			continue
+		}
+		use := &Use{Group: g, Node: reference, Version: version, Template: t}
+		g.Uses, t.Uses = append(g.Uses, use), append(t.Uses, use)
+	}
+}

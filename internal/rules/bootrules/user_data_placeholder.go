@@ -1,0 +1,38 @@
+package bootrules
+
+import (
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
+)
+
+var userDataPlaceholder = check.Policy{
+	Name:        "user-data-placeholder",
+	Description: "User data must not hold a template slot that was never filled.",
+	Details: "It knows `<NAME>`, `{{ name }}`, `${name}`, `__NAME__`, `%%NAME%%` and `@@NAME@@`, cloud-init's Jinja variables without the " +
+		"`## template: jinja` line, Go's `%!s(MISSING)` and `<no value>`, and JavaScript's `[object Object]`.\n\n" +
+		"A slot is certain where nothing could expand it: in a cluster's values, labels and taints, in the arguments of the bootstrap " +
+		"script, or where it breaks the syntax. Elsewhere it is likely. Comments, markup, Go templates, shell variables " +
+		"that may be set, and slots that the user data itself replaces at boot are passed over.",
+	RemediationSteps: "Fill every slot before deploying. In Go, package userdata fills a template from Outputs and fails on a slot that is left.",
+	Severity:         check.High,
+	Level:            check.Mandatory,
+	Checks:           check.Checks{Resource: eachDocument(checkPlaceholders)},
+}
+
+func checkPlaceholders(pass *check.Pass, data userData) {
+	for _, part := range data.Parts {
+		for _, found := range placeholder.Find(part) {
+			finding := found.Finding("slot "+found.Quoted()+" was never filled", "the instance will get it as it stands", "fill it in the program")
+			switch found.Style {
+			case placeholder.Dollar:
+				finding.Effect = "nothing on the instance will give it a value"
+			case placeholder.InstanceData:
+				finding.Effect, finding.Fix = "cloud-init renders Jinja only on request", "make `## template: jinja` the first line"
+			case placeholder.Formatter:
+				finding.Fault, finding.Fix = found.Quoted()+" was left by a format or a template that lacked its value", "pass the value as a string; in a Go format, write a literal % as %%"
+			}
+			finding.Likely = found.Likely
+			pass.Report(finding)
+		}
+	}
+}

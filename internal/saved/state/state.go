@@ -1,0 +1,53 @@
+// Package state reads what Pulumi saves about a stack: exports, a file backend's checkpoints and the output of
+// `pulumi preview --json`. It gives resources as the engine gives them to a policy pack.
+package state
+
+import (
+	"errors"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+
+	"github.com/plumbline-iac/plumbline/check"
+)
+
+// ErrNotState is the cause when a file is JSON of some other kind.
+var ErrNotState = errors.New("not a stack export, a checkpoint or the output of `pulumi preview --json`")
+
+// Stack is one saved stack.
+type Stack struct {
+	// Name is "project/stack". It is empty when the file does not say.
+	Name      string
+	Resources []*Resource
+	// Incomplete is a sentence that says why a preview lacks some of the stack's resources, or "".
+	Incomplete string
+}
+
+// Resource is a resource and what only saved state knows about it.
+type Resource struct {
+	check.Resource
+	// Line is where the resource starts in the file.
+	Line int
+	// External marks a resource that the program reads with `get` and does not manage.
+	External bool
+	// New marks a resource that a preview creates or replaces, so that no change to its inputs disturbs anything more.
+	New              bool
+	ReplaceOnChanges []string
+
+	providerReference string
+	deleted           bool
+	rawOutputs        []byte
+}
+
+// Checked returns the resources as checks take them.
+func (s *Stack) Checked() []*check.Resource {
+	resources := make([]*check.Resource, len(s.Resources))
+	for i, resource := range s.Resources {
+		resources[i] = &resource.Resource
+	}
+	return resources
+}
+
+// NameOf returns the "project/stack" of a valid URN.
+func NameOf(text string) string {
+	return string(urn.URN(text).Project()) + "/" + string(urn.URN(text).Stack())
+}
