@@ -27,13 +27,13 @@ func drawTags(t *rapid.T, label string) map[string]property.Value {
 	return rapid.MapOf(key, value).Draw(t, label)
 }
 
-func inForm(t *rapid.T, tags map[string]property.Value, form catalogue.Form) property.Value {
+func inForm(t *rapid.T, wanted map[string]property.Value, form catalogue.Form) property.Value {
 	if !form.IsList() || rapid.Bool().Draw(t, "as a map") {
-		return property.New(property.NewMap(tags))
+		return property.New(property.NewMap(wanted))
 	}
 	entries := []property.Value{}
-	for _, key := range rapid.Permutation(slices.Sorted(maps.Keys(tags))).Draw(t, "order") {
-		entry := property.Map{}.Set("key", property.New(key)).Set("value", tags[key])
+	for _, key := range rapid.Permutation(slices.Sorted(maps.Keys(wanted))).Draw(t, "order") {
+		entry := property.Map{}.Set("key", property.New(key)).Set("value", wanted[key])
 		if form == catalogue.GroupList {
 			entry = entry.Set("propagateAtLaunch", property.New(rapid.Bool().Draw(t, "propagate")))
 		}
@@ -60,7 +60,7 @@ func TestMergeProperties(t *testing.T) {
 	types := rapid.OneOf(rapid.SampledFrom(special), rapid.SampledFrom(catalogue.Types()))
 	rapid.Check(t, func(t *rapid.T) {
 		resource := autotag.Resource{Type: types.Draw(t, "type")}
-		own, tags := drawTags(t, "own"), property.NewMap(drawTags(t, "auto"))
+		own, wanted := drawTags(t, "own"), property.NewMap(drawTags(t, "auto"))
 		entry, _ := catalogue.Lookup(resource.Type, "")
 		if entry.Form.Holds() {
 			resource.Inputs = resource.Inputs.Set(entry.Property, inForm(t, own, entry.Form).WithSecret(rapid.Bool().Draw(t, "secret")))
@@ -74,11 +74,11 @@ func TestMergeProperties(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := show(resource.Inputs)
-		first, _ := tagger.Merge(resource, tags)
-		if again, _ := tagger.Merge(resource, tags); show(again.Inputs) != show(first.Inputs) || show(resource.Inputs) != before {
+		first, _ := tagger.Merge(resource, wanted)
+		if again, _ := tagger.Merge(resource, wanted); show(again.Inputs) != show(first.Inputs) || show(resource.Inputs) != before {
 			t.Fatalf("not deterministic, or the inputs were changed")
 		}
-		if second, _ := tagger.Merge(autotag.Resource{Type: resource.Type, Inputs: first.Inputs}, tags); len(second.Changes) > 0 {
+		if second, _ := tagger.Merge(autotag.Resource{Type: resource.Type, Inputs: first.Inputs}, wanted); len(second.Changes) > 0 {
 			t.Fatalf("not idempotent: %+v", second.Changes)
 		}
 		if findings := tagShapeFindings(t, resource.Type, first.Inputs); len(findings) > 0 {
