@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
 	"github.com/plumbline-iac/plumbline/internal/dev/fixture"
 	"github.com/plumbline-iac/plumbline/internal/harness"
@@ -36,14 +37,14 @@ func plantings(value property.Value) []property.Value {
 			all = append(all, property.New(planted))
 		}
 	case value.IsMap() && value.AsMap().Len() < 10:
-		for key, entry := range value.AsMap().All {
+		for key, entry := range prop.All(value.AsMap()) {
 			all = append(all, property.New(value.AsMap().Delete(key).Set(key+marker, entry)))
 			for _, planted := range plantings(entry) {
 				all = append(all, property.New(value.AsMap().Set(key, planted)))
 			}
 		}
 	case value.IsArray():
-		for i, item := range value.AsArray().All {
+		for i, item := range prop.Items(value.AsArray()) {
 			for _, planted := range plantings(item) {
 				items := value.AsArray().AsSlice()
 				items[i] = planted
@@ -71,7 +72,7 @@ func TestNoSecretReachesAFinding(t *testing.T) {
 func plantIn(t *testing.T, f fixture.Fixture) (shownWhenPlain int) {
 	t.Helper()
 	for r, resource := range f.Stack() {
-		for key, value := range resource.Inputs.All {
+		for key, value := range prop.All(resource.Inputs) {
 			if value.IsString() && strings.HasPrefix(value.AsString(), "H4sI") {
 				continue // a marker only corrupts gzip
 			}

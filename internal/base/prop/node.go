@@ -3,6 +3,7 @@ package prop
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,7 @@ func (n Node) Path() string {
 }
 
 // Secret reports whether the value, or anything that holds it, is secret.
-func (n Node) Secret() bool { return n.value.Secret() }
+func (n Node) Secret() bool { return IsSecret(n.value) }
 
 // Absent reports whether there is no value.
 func (n Node) Absent() bool { return n.value.IsNull() }
@@ -124,7 +125,7 @@ func (n Node) Items() iter.Seq2[int, Node] {
 			return
 		}
 		path := n.Path()
-		for i, item := range n.value.AsArray().All {
+		for i, item := range Items(n.value.AsArray()) {
 			if !yield(i, At(path+"["+strconv.Itoa(i)+"]", n.inherit(item))) {
 				return
 			}
@@ -139,8 +140,9 @@ func (n Node) Entries() iter.Seq2[string, Node] {
 			return
 		}
 		path := n.Path()
-		for key, value := range n.value.AsMap().AllStable {
-			if key != bridgeMarker && !yield(key, Node{value: n.inherit(value), parent: path, key: key, hasKey: !n.Secret()}) {
+		entries := n.value.AsMap()
+		for _, key := range slices.Sorted(entries.Keys()) {
+			if key != bridgeMarker && !yield(key, Node{value: n.inherit(entries.Get(key)), parent: path, key: key, hasKey: !n.Secret()}) {
 				return
 			}
 		}
@@ -148,7 +150,7 @@ func (n Node) Entries() iter.Seq2[string, Node] {
 }
 
 func (n Node) inherit(child property.Value) property.Value {
-	if n.Secret() && !child.Secret() {
+	if n.Secret() && !IsSecret(child) {
 		return child.WithSecret(true)
 	}
 	return child

@@ -11,6 +11,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/mapper"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 )
 
 // Input returns an Input that marshals to the resolved value, with its dependencies.
@@ -45,20 +47,20 @@ func toInput(value property.Value) pulumi.Input {
 		input = pulumi.Float64(value.AsNumber())
 	case value.IsArray():
 		items := make(pulumi.Array, value.AsArray().Len())
-		for i, item := range value.AsArray().All {
+		for i, item := range prop.Items(value.AsArray()) {
 			items[i] = toInput(item)
 		}
 		input = items
 	case value.IsMap():
 		entries := make(pulumi.Map, value.AsMap().Len())
-		for key, entry := range value.AsMap().All {
+		for key, entry := range prop.All(value.AsMap()) {
 			entries[key] = toInput(entry)
 		}
 		input = entries
 	default:
 		return nil
 	}
-	if value.Secret() {
+	if prop.IsSecret(value) {
 		return pulumi.ToSecret(input)
 	}
 	return input

@@ -26,7 +26,7 @@ var unresolvedOutput = check.Policy{
 func checkUnresolvedOutputs(pass *check.Pass, resource *check.Resource) {
 	scan := outputScan{pass: pass, resource: resource, documents: boot.Of(resource)}
 	// Paths cost more than the search, so they are made only where there is something to say.
-	for key, value := range resource.Inputs.All {
+	for key, value := range prop.All(resource.Inputs) {
 		if scan.isUserData(key) == nil && noteworthy(value) {
 			scan.node(prop.Root(resource.Inputs))
 			break
@@ -42,13 +42,13 @@ func noteworthy(value property.Value) bool {
 	case value.IsString():
 		return value.AsString() == prop.Hidden || stringified.In(value.AsString())
 	case value.IsMap():
-		for key, entry := range value.AsMap().All {
+		for key, entry := range prop.All(value.AsMap()) {
 			if stringified.In(key) || noteworthy(entry) {
 				return true
 			}
 		}
 	case value.IsArray():
-		for _, item := range value.AsArray().All {
+		for _, item := range prop.Items(value.AsArray()) {
 			if noteworthy(item) {
 				return true
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
@@ -135,7 +136,7 @@ func (p *preview) provider(id urn.URN) *check.Resource {
 		inputs["defaultTags"], inputs["ignoreTags"] = property.New(property.Computed), property.New(property.Computed)
 	} else {
 		namespace := strings.TrimPrefix(provider.Type, providerPrefix) + ":"
-		for key, value := range p.config.All {
+		for key, value := range prop.All(p.config) {
 			if name, ours := strings.CutPrefix(key, namespace); ours {
 				inputs[name] = value
 			}

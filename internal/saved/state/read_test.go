@@ -129,10 +129,10 @@ func TestSpecialValues(t *testing.T) {
 		is   func(property.Value) bool
 	}{
 		"encrypted": {`{` + secretSig + `, "ciphertext": "v1:abc"}`, func(v property.Value) bool {
-			return v.Secret() && v.AsString() == prop.Hidden
+			return prop.IsSecret(v) && v.AsString() == prop.Hidden
 		}},
 		"plaintext": {`{"plaintext": "{\"a\":[1],\"__defaults\":[]}", ` + secretSig + `}`, func(v property.Value) bool {
-			return v.Secret() && v.AsMap().Len() == 1 && v.AsMap().Get("a").AsArray().Get(0).AsNumber() == 1
+			return prop.IsSecret(v) && v.AsMap().Len() == 1 && v.AsMap().Get("a").AsArray().Get(0).AsNumber() == 1
 		}},
 		"unknown":    {`"04da6b54-80e4-46f7-96ec-b56ff0331ba9"`, property.Value.IsComputed},
 		"newer kind": {`{` + signature + `"ffff"}`, property.Value.IsComputed},

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
@@ -73,7 +74,7 @@ func (r *Resource) decodeOutputs() property.Map {
 		return property.Map{}
 	}
 	outputs := d.builder.at(0)
-	for name, output := range decoded.All {
+	for name, output := range prop.All(decoded) {
 		if input := r.Inputs.Get(name); input.Equals(output) {
 			output = input
 		}

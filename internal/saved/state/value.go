@@ -173,7 +173,7 @@ func members(value property.Value) map[string]any {
 		return nil
 	}
 	files := map[string]any{}
-	for name, member := range value.AsMap().All {
+	for name, member := range prop.All(value.AsMap()) {
 		if member.IsAsset() {
 			files[name] = member.AsAsset()
 		} else if member.IsArchive() {
