@@ -13,6 +13,7 @@ import (
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
 	"github.com/plumbline-iac/plumbline/internal/harness"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
