@@ -3,84 +3,67 @@
 package boot
 
 import (
-	"strings"
+	"encoding/base64"
+	"sync"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 )
 
-// Takes is what a property takes.
-type Takes int
-
-const (
-	// Text is encoded by the provider, unless it already decodes as base64.
-	Text Takes = iota
-	// Base64 is passed to AWS as it is.
-	Base64
-	// ProbablyBase64 is Base64 by CloudFormation's documentation, with no report of a refusal.
-	ProbablyBase64
-)
-
-type carrier struct {
-	// list names a top-level list whose items hold the properties, and holder a top-level object that does.
-	list, holder string
-	properties   []carried
-	image        string
-}
-
-type carried struct {
-	name  string
-	takes Takes
-}
-
-var textOrBase64 = []carried{{"userData", Text}, {"userDataBase64", Base64}}
-
-var carriers = map[string]carrier{
-	"aws:ec2/launchTemplate:LaunchTemplate":           {properties: []carried{{"userData", Base64}}, image: "imageId"},
-	"aws:ec2/instance:Instance":                       {properties: textOrBase64, image: "ami"},
-	"aws:ec2/spotInstanceRequest:SpotInstanceRequest": {properties: textOrBase64, image: "ami"},
-	"aws:ec2/launchConfiguration:LaunchConfiguration": {properties: textOrBase64, image: "imageId"},
-	"aws:ec2/spotFleetRequest:SpotFleetRequest":       {list: "launchSpecifications", properties: []carried{{"userData", Text}}, image: "ami"},
-	"aws:imagebuilder/imageRecipe:ImageRecipe":        {properties: []carried{{"userDataBase64", Base64}}, image: "parentImage"},
-	"aws-native:ec2:LaunchTemplate":                   {holder: "launchTemplateData", properties: []carried{{"userData", Base64}}, image: "imageId"},
-	"aws-native:ec2:Instance":                         {properties: []carried{{"userData", ProbablyBase64}}, image: "imageId"},
-	"aws-native:autoscaling:LaunchConfiguration":      {properties: []carried{{"userData", ProbablyBase64}}, image: "imageId"},
-	"aws-native:ec2:SpotFleet": {
-		holder: "spotFleetRequestConfigData", list: "launchSpecifications", properties: []carried{{"userData", ProbablyBase64}}, image: "imageId",
-	},
-	"aws-native:imagebuilder:ImageRecipe": {holder: "additionalInstanceConfiguration", properties: []carried{{"userDataOverride", Base64}}, image: "parentImage"},
-}
+// Base64 is compute.Base64.
+const Base64 = compute.Base64
 
 // Of returns the user data in a resource's inputs.
 func Of(resource *check.Resource) []*Document {
-	if _, carries := carriers[resource.Type]; !carries {
+	carrier := compute.Of(resource.Type)
+	if len(carrier.UserData) == 0 || carrier.UserData[0].Takes == compute.Verbatim {
 		return nil
 	}
-	return shared(resource)
+	c := carriedBy(resource)
+	c.once.Do(func() { c.documents = decodeAll(resource, carrier) })
+	return c.documents
 }
 
-var shared = check.PerResource(func(resource *check.Resource) []*Document {
-	c := carriers[resource.Type]
-	holder := prop.Root(resource.Inputs)
-	for _, key := range []string{c.holder, c.list} {
-		if key != "" {
-			holder = holder.Get(key)
-		}
-	}
-	holders := []prop.Node{holder}
-	for _, item := range holder.Items() {
-		holders = append(holders, item)
-	}
+type carried struct {
+	once      sync.Once
+	documents []*Document
+}
+
+var carriedBy = check.PerResource(func(*check.Resource) *carried { return new(carried) })
+
+func decodeAll(resource *check.Resource, carrier compute.Type) []*Document {
 	var documents []*Document
-	for _, holder := range holders {
-		for _, property := range c.properties {
-			if node := holder.Get(property.name); node.Set() || node.Unknown() {
-				document := Decode(node, property.takes)
-				document.URN, document.Image = resource.URN, holder.Get(c.image)
-				document.MayMerge = strings.HasSuffix(resource.Type, ":LaunchTemplate") && !document.Image.Set()
-				documents = append(documents, document)
+	for _, holder := range prop.Root(resource.Inputs).Select(carrier.Data) {
+		for _, property := range carrier.UserData {
+			node := holder.Get(property.Name)
+			if !node.Set() && !node.Unknown() {
+				continue
 			}
+			d := &Document{URN: resource.URN, Node: node, Takes: property.Takes, Holder: holder, Image: holder.Get(carrier.Image)}
+			d.InTemplate = carrier.Role == compute.LaunchTemplate
+			if d.Reader.Family = FamilyOfImage(d.Image.Str()); !d.InTemplate || d.Image.Set() {
+				d.Reader.Merger = Nobody
+			}
+			documents = append(documents, d.decode())
 		}
 	}
 	return documents
-})
+}
+
+// Carrying returns a launch template whose user data is already decoded for a reader, so that resource checks can judge
+// bytes that belong to no stack. The data is as its reader gets it, not in base64.
+func Carrying(data string, secret bool, reader Reader) *check.Resource {
+	const token = "aws:ec2/launchTemplate:LaunchTemplate"
+	inputs := property.NewMap(map[string]property.Value{"userData": property.New(base64.StdEncoding.EncodeToString([]byte(data))).WithSecret(secret)})
+	resource := &check.Resource{URN: "urn:pulumi:check::check::" + token + "::template", Type: token, Name: "template", Inputs: inputs}
+	d := &Document{URN: resource.URN, Node: prop.Root(inputs).Get("userData"), Takes: compute.Base64, Reader: reader}
+	if reader.Merger == UnknownMerger {
+		d.Image = prop.At("imageId", property.New(property.Computed))
+	}
+	c := carriedBy(resource)
+	c.once.Do(func() { c.documents = []*Document{d.decode()} })
+	return resource
+}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/stringified"
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
@@ -18,11 +19,12 @@ const MaxSize = 16384
 type Document struct {
 	URN   string
 	Node  prop.Node
-	Takes Takes
-	// Image is the AMI beside it. MayMerge is set in a launch template not known to name one, where EKS may add its own
-	// bootstrap.
-	Image    prop.Node
-	MayMerge bool
+	Takes compute.Takes
+	// Holder has the settings beside it, and Image is the AMI among them.
+	Holder, Image prop.Node
+	// Reader is what the resource alone tells. InTemplate is set in a launch template, whose users tell more.
+	Reader     Reader
+	InTemplate bool
 
 	// Unknown says why the value could not be read at all.
 	Unknown string
@@ -66,18 +68,33 @@ const (
 const byteOrderMark = "\ufeff"
 
 // Decode decodes a property's value.
-func Decode(node prop.Node, takes Takes) *Document {
-	d := &Document{Node: node, Takes: takes, budget: unwrap.NewBudget()}
-	value := node.Str()
+func Decode(node prop.Node, takes compute.Takes) *Document {
+	return (&Document{Node: node, Takes: takes}).decode()
+}
+
+// Split returns the parts of a text: those of a MIME document, or the whole as one. It undoes no base64 around the text.
+func Split(text string) *Document {
+	d := &Document{budget: unwrap.NewBudget(), Size: len(text)}
+	d.Text, d.BOM = strings.CutPrefix(text, byteOrderMark)
+	return d.read()
+}
+
+func (d *Document) decode() *Document {
+	d.budget = unwrap.NewBudget()
+	node, value := d.Node, d.Node.Str()
 	switch {
 	case node.Unknown():
 		d.Unknown = node.WhyUnknown()
-	case takes == Text && len(value) == 40 && strings.Trim(value, "0123456789abcdef") == "":
+	case d.Takes == compute.Text && len(value) == 40 && strings.Trim(value, "0123456789abcdef") == "":
 		d.Unknown = "the value is the hash that the provider keeps for imported user data"
 	default:
 		d.unwrap(value)
 	}
-	d.whole = &Part{Document: d, Body: d.Text, Line: 1}
+	return d.read()
+}
+
+func (d *Document) read() *Document {
+	d.whole = &Part{Document: d, Body: d.Text, Line: 1, length: len(d.Text)}
 	if d.Readable() {
 		d.Outputs = stringified.Find(d.Text)
 		d.split()
@@ -95,7 +112,7 @@ func (d *Document) unwrap(value string) {
 		data, d.Doubled = inner, true
 	}
 	switch {
-	case d.Plain && d.Takes != Text && meantAsBase64(value):
+	case d.Plain && d.Takes != compute.Text && meantAsBase64(value):
 		d.Size, d.Damage = len(value)*3/4, BadBase64
 		return
 	case d.Plain && unwrap.IsGzip(data), strings.HasPrefix(data, "\x1f\ufffd"), strings.HasPrefix(data, "\x1f\u008b"):
@@ -204,7 +221,7 @@ func (d *Document) split() {
 		return
 	}
 	part := d.Whole()
-	part.Kind = sniff(d.Text)
+	part.Kind = Sniff(d.Text)
 	d.add(part)
 }
 

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -90,8 +91,8 @@ func marked(text string) Kind {
 	return Unrecognised
 }
 
-// sniff returns the kind of a text that has no MIME type.
-func sniff(text string) Kind {
+// Sniff returns the kind of a text that has no MIME type.
+func Sniff(text string) Kind {
 	trimmed := strings.TrimSpace(text)
 	switch kind := marked(text); {
 	case trimmed == "":
@@ -148,4 +149,18 @@ func LooksLikeTOML(text string) bool {
 		return strings.HasPrefix(first, "[") || strings.Contains(first, "=")
 	}
 	return (strings.HasPrefix(first, "[") || strings.Contains(first, " = ")) && hasLine(text, "[settings.")
+}
+
+// KindOf returns what cloud-init or nodeadm takes a MIME part for. The media type is in lower case, without parameters.
+func KindOf(mediaType, body string) Kind {
+	kind, known := ContentTypes[cmp.Or(mediaType, "text/plain")]
+	switch byMarker := marked(body); {
+	case kind != NodeConfig && strings.TrimSpace(body) == "":
+		return Blank
+	case !known:
+		return Unrecognised
+	case byMarker != Unrecognised && (kind == Unrecognised || mediaType == "text/x-shellscript"):
+		return byMarker
+	}
+	return kind
 }

@@ -25,6 +25,8 @@ type MIME struct {
 	// HasVersion is cloud-init's test: the header is within the first 4096 bytes.
 	HasVersion bool
 	Multipart  bool
+	// Boundaries are those of the document and of the multiparts within it.
+	Boundaries []string
 	Flaws      []Flaw
 }
 
@@ -169,7 +171,7 @@ func (d *Document) entity(lines []string, first, depth int) {
 	case depth >= MaxDepth:
 		d.flaw(first, Checker, "MIME parts nest more than 8 deep", "flatten them")
 	default:
-		d.MIME.Multipart = true
+		d.MIME.Multipart, d.MIME.Boundaries = true, append(d.MIME.Boundaries, parameters["boundary"])
 		d.parts(lines[skip:], first+skip, depth, parameters["boundary"])
 	}
 }
@@ -224,7 +226,7 @@ func isStrayBoundary(line, next string) bool {
 }
 
 func (d *Document) leaf(header textproto.MIMEHeader, mediaType, body string, line, depth int) {
-	part := &Part{Document: d, Number: len(d.Parts) + 1, ContentType: mediaType, Line: line, Nested: depth > 1}
+	part := &Part{Document: d, Number: len(d.Parts) + 1, ContentType: mediaType, Header: header, Line: line, Nested: depth > 1, length: len(body)}
 	decoded, isBase64 := unwrap.Base64(strings.TrimSpace(body))
 	switch encoding := strings.ToLower(header.Get("Content-Transfer-Encoding")); {
 	// nodeadm ignores the header, and tries.
@@ -251,18 +253,9 @@ func (d *Document) leaf(header textproto.MIMEHeader, mediaType, body string, lin
 	part.Spoilt = part.Spoilt || damage != Intact
 	part.Body, part.BOM = strings.CutPrefix(body, byteOrderMark)
 
-	kind, known := ContentTypes[mediaType]
-	if mediaType == "" || gzipped && (strings.Contains(mediaType, "zip") || strings.Contains(mediaType, "compress")) {
-		kind, known = Unrecognised, true
+	if gzipped && (strings.Contains(mediaType, "zip") || strings.Contains(mediaType, "compress")) {
+		mediaType = ""
 	}
-	if byMarker := marked(part.Body); byMarker != Unrecognised && (known && kind == Unrecognised || mediaType == "text/x-shellscript") {
-		kind = byMarker
-	}
-	if part.Kind = kind; !known {
-		part.Kind = Unrecognised
-	}
-	if strings.TrimSpace(part.Body) == "" && kind != NodeConfig {
-		part.Kind = Blank
-	}
+	part.Kind = KindOf(mediaType, part.Body)
 	d.add(part)
 }

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"net/textproto"
 	"slices"
 	"strings"
 	"sync"
@@ -24,6 +25,7 @@ type Part struct {
 	Number int
 	// ContentType is as declared, in lower case.
 	ContentType string
+	Header      textproto.MIMEHeader
 	Kind        Kind
 	// Body is decoded, and has no byte order mark. Line is the document's line on which it starts.
 	Body string
@@ -42,7 +44,23 @@ type Part struct {
 	Script func() shell.Script
 	YAML   func() yamltree.Tree
 
+	// length is that of the body as it stands in the document.
+	length int
 	shared memo.Table
+}
+
+// Span returns where the part's body stands in the document's Text, with the line break before the next boundary.
+func (p *Part) Span() (start, end int) {
+	start = len(p.Document.Text)
+	if starts := lineStarts(p.Document.Whole()); p.Line <= len(starts) {
+		start = starts[p.Line-1]
+	}
+	return start, start + p.length
+}
+
+// IsShell reports whether the part is a script for a shell whose syntax is bash's, or part of it.
+func (p *Part) IsShell() bool {
+	return (p.Kind == Script || p.Kind == Boothook) && shell.IsShell(p.Program())
 }
 
 // PerPart returns a function that runs compute once for each part.

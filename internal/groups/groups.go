@@ -1,10 +1,11 @@
-// Package groups links autoscaling groups and EKS node groups to their launch templates, clusters and separate tags.
+// Package groups links what launches instances to its launch templates, its cluster and its separate tags.
 package groups
 
 import (
 	"cmp"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 	"github.com/plumbline-iac/plumbline/internal/tags/tagged"
@@ -49,9 +50,11 @@ type Template struct {
 	Uses []*Use
 }
 
-// Group is an autoscaling group or an EKS managed node group.
+// Group is what launches instances from templates.
 type Group struct {
 	Member
+	Role compute.Role
+	// Managed is set for an EKS managed node group.
 	Managed bool
 	// Uses are its references to templates: none, one, or several under a mixed instances policy.
 	Uses []*Use
@@ -92,7 +95,9 @@ func (u *Use) Unusable() string {
 // Fleet is the linked resources of a stack, in the stack's order.
 type Fleet struct {
 	Templates []*Template
-	Groups    []*Group
+	// Groups are the autoscaling groups and node groups. Others are the instances, fleets and Batch environments that
+	// refer to a template.
+	Groups, Others []*Group
 
 	clusters index[*Member]
 }
@@ -116,32 +121,7 @@ func (f *Fleet) ClusterBehind(t *Template) *Member {
 }
 
 // IsNodeGroup reports whether a type is an EKS managed node group.
-func IsNodeGroup(typ string) bool { return kinds[typ] == nodeGroup }
-
-type kind int
-
-const (
-	template kind = iota + 1
-	launchConfiguration
-	autoscalingGroup
-	nodeGroup
-	cluster
-	groupTag
-)
-
-var kinds = map[string]kind{
-	"aws:ec2/launchTemplate:LaunchTemplate":           template,
-	"aws-native:ec2:LaunchTemplate":                   template,
-	"aws:ec2/launchConfiguration:LaunchConfiguration": launchConfiguration,
-	"aws-native:autoscaling:LaunchConfiguration":      launchConfiguration,
-	"aws:autoscaling/group:Group":                     autoscalingGroup,
-	"aws-native:autoscaling:AutoScalingGroup":         autoscalingGroup,
-	"aws:eks/nodeGroup:NodeGroup":                     nodeGroup,
-	"aws-native:eks:Nodegroup":                        nodeGroup,
-	"aws:eks/cluster:Cluster":                         cluster,
-	"aws-native:eks:Cluster":                          cluster,
-	"aws:autoscaling/tag:Tag":                         groupTag,
-}
+func IsNodeGroup(typ string) bool { return compute.Of(typ).Role == compute.NodeGroup }
 
 // first returns the first of the properties that is present, since the providers name them differently.
 func first(node prop.Node, keys ...string) prop.Node {

@@ -1,6 +1,7 @@
 package groups
 
 import (
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
@@ -41,6 +42,9 @@ func (t *Template) InstanceTags() tags.Set {
 // LaunchesOnDemand reports whether the group is known to launch On-Demand instances from the template.
 func (u *Use) LaunchesOnDemand() bool {
 	if market := u.Template.Data.Get("instanceMarketOptions", "marketType"); market.Unknown() || market.Str() == "spot" {
+		return false
+	}
+	if u.Group.Role != compute.AutoscalingGroup && !u.Group.Managed {
 		return false
 	}
 	if u.Group.Managed {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 )
 
@@ -14,26 +15,27 @@ func Link(resources []*check.Resource) *Fleet {
 	var templates, configurations index[*Template]
 	var tags []Member
 	for _, resource := range resources {
-		switch kind := kinds[resource.Type]; kind {
-		case template, launchConfiguration:
+		switch row := compute.Of(resource.Type); row.Role {
+		case compute.LaunchTemplate, compute.LaunchConfiguration:
 			t := &Template{Member: NewMember(resource)}
-			if t.Data = t.Props; resource.Type == "aws-native:ec2:LaunchTemplate" {
-				t.Data = t.Props.Get("launchTemplateData")
-			}
+			t.Data = t.Props.Select(row.Data)[0]
 			f.Templates = append(f.Templates, t)
 			name := cmp.Or(t.Output("name").Str(), t.Output("launchTemplateName").Str(), t.Output("launchConfigurationName").Str())
-			if kind == template {
+			if row.Role == compute.LaunchTemplate {
 				templates.add(t, resource, cmp.Or(t.Output("launchTemplateId").Str(), t.Output("id").Str()), name)
 			} else {
 				configurations.add(t, resource, "", name)
 			}
-		case autoscalingGroup, nodeGroup:
-			g := &Group{Member: NewMember(resource), Managed: kind == nodeGroup}
-			f.Groups = append(f.Groups, g)
-		case cluster:
+		case compute.AutoscalingGroup, compute.NodeGroup:
+			f.Groups = append(f.Groups, &Group{Member: NewMember(resource), Role: row.Role, Managed: row.Role == compute.NodeGroup})
+		case compute.Instance, compute.Fleet, compute.Batch:
+			if member := NewMember(resource); len(member.references()) > 0 {
+				f.Others = append(f.Others, &Group{Member: member, Role: row.Role})
+			}
+		case compute.Cluster:
 			c := NewMember(resource)
 			f.clusters.add(&c, resource, "", c.Output("name").Str())
-		case groupTag:
+		case compute.GroupTag:
 			tags = append(tags, NewMember(resource))
 		}
 	}
@@ -42,6 +44,9 @@ func Link(resources []*check.Resource) *Fleet {
 		if found := f.clusters.find(g.Resource, "clusterName", "", g.Props.Get("clusterName").Str()); g.Managed && len(found) == 1 {
 			g.Cluster = found[0]
 		}
+	}
+	for _, g := range f.Others {
+		g.linkTemplates(&templates, &configurations)
 	}
 	if len(tags) > 0 {
 		f.linkTags(tags)
@@ -75,17 +80,23 @@ func (g *Group) autoscalingNames() []string {
 	return names
 }
 
-func (g *Group) linkTemplates(templates, configurations *index[*Template]) {
-	mixed := g.Props.Get("mixedInstancesPolicy", "launchTemplate")
-	references := []prop.Node{g.Props.Get("launchTemplate"), mixed.Get("launchTemplateSpecification")}
-	for _, override := range mixed.Get("overrides").Items() {
-		references = append(references, override.Get("launchTemplateSpecification"))
-	}
-	for _, reference := range references {
-		if !reference.Set() && !reference.Unknown() {
-			continue
+// references returns the member's references to launch templates.
+func (m Member) references() []prop.Node {
+	var references []prop.Node
+	for _, path := range compute.Of(m.Type).Templates {
+		for _, reference := range m.Props.Select(path) {
+			// Every path below an unknown value leads to that value.
+			if reference.Set() || reference.Unknown() && (references == nil || references[len(references)-1].Path() != reference.Path()) {
+				references = append(references, reference)
+			}
 		}
-		property, _, _ := strings.Cut(reference.Path(), ".")
+	}
+	return references
+}
+
+func (g *Group) linkTemplates(templates, configurations *index[*Template]) {
+	for _, reference := range g.references() {
+		property := reference.Path()[:strings.IndexAny(reference.Path()+".", ".[")]
 		found := templates.find(g.Resource, property,
 			first(reference, "id", "launchTemplateId").Str(), first(reference, "name", "launchTemplateName").Str())
 		// A mixed policy launches from every template that it depends on, but a single reference means just one of them.

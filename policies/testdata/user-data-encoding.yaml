@@ -18,7 +18,7 @@
     - {name: c, type: "aws-native:ec2:LaunchTemplate", inputs: {launchTemplateData: {userData: *s}}}
     - {name: d, type: "aws-native:ec2:Instance", inputs: {userData: *s}}
     - {name: e, type: "aws:ec2/launchConfiguration:LaunchConfiguration", inputs: {userData: *s, userDataBase64: !base64 "#!/bin/sh\n"}}
-  want: ['a mandatory: plain', 'b mandatory: plain', 'c mandatory: launchTemplateData.userData', 'd advisory: plain', 'e mandatory: userData is set too']
+  want: ['a mandatory: plain', 'b mandatory: plain', 'c mandatory: launchTemplateData.userData', 'd mandatory: plain', 'e mandatory: userData is set too']
 - name: base64 of the wrong kind
   resources:
     - {name: a, type: LaunchTemplate, inputs: {userData: "b'IyEvYmluL3NoCmVjaG8gYQo='"}}

@@ -32,6 +32,12 @@ var eksBootstrap = check.Policy{
 
 func checkBootstrap(pass *check.Pass, data userData) {
 	reportAll(pass, readerDependent(bootstrapForReader).early(data))
+	// A reader that no resource implies was given, and no stack check will follow.
+	if !data.Holder.Set() && hasForm(data) {
+		if finding, misfits := misfit(data, newReader(data.Reader)); misfits {
+			pass.Report(finding)
+		}
+	}
 	for _, call := range data.Calls(boot.Nodeadm) {
 		// Hybrid nodes install nodeadm and run it themselves.
 		if len(call.Args) > 0 && call.Args[0].Text == "init" && !data.Mentions("nodeadm install") {
@@ -90,7 +96,7 @@ func bootstrapForReader(data userData, r reader) []check.Finding {
 	if settings == nil || r.family != boot.Bottlerocket {
 		return findings
 	}
-	if r.merged {
+	if r.Merger == boot.EKS {
 		return append(findings, settings.Unmergeable...)
 	}
 	if missing, slip := settings.Missing(); len(missing) > 0 && r.alone && settings.Kubernetes != nil {

@@ -22,7 +22,7 @@ func checkFit(pass *check.Pass, use *groups.Use) {
 		return
 	}
 	data := all[0]
-	if !data.Readable() || !data.MIME.Whole() || data.Kind() == boot.Blank || len(data.Outputs) > 0 && data.Kind() == boot.Unrecognised {
+	if !hasForm(data) {
 		return
 	}
 	if finding, misfits := misfit(data, r); misfits {
@@ -90,4 +90,9 @@ func bootstraps(data userData) bool {
 	}
 	return data.Has(boot.NodeConfig) || data.Has(boot.Directive) || data.Has(boot.Unrecognised) || data.Kind() == boot.TOML ||
 		data.Mentions("bootstrap", "nodeadm", "NodeConfig", "settings.kubernetes", "kubelet", "kubeadm", "nodeup", "k3s", "rke2", "join", "| bash", "| sh", "ansible")
+}
+
+// hasForm reports whether a document has a form to judge, and no fault that explains a wrong one.
+func hasForm(data userData) bool {
+	return data.Readable() && data.MIME.Whole() && data.Kind() != boot.Blank && (len(data.Outputs) == 0 || data.Kind() != boot.Unrecognised)
 }

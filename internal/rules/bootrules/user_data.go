@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/boot/bottlerocket"
@@ -75,33 +76,41 @@ func reportAll(pass *check.Pass, findings []check.Finding) {
 
 // reader is what will read a document.
 type reader struct {
-	family boot.Family
-	// merged is set where EKS adds its own bootstrap, and alone where it surely does not.
+	boot.Reader
+	family        boot.Family
 	merged, alone bool
 }
 
+func newReader(r boot.Reader) reader { return reader{r, r.Family, r.Merged(), r.Alone()} }
+
 // ownReader is what the resource alone tells.
 func (d userData) ownReader() reader {
-	return reader{family: cmp.Or(boot.FamilyOfImage(d.Image.Str()), d.WrittenFor()), alone: !d.MayMerge}
+	r := d.Reader
+	r.Family = cmp.Or(r.Family, d.WrittenFor())
+	return newReader(r)
 }
 
 // awaitsGroup reports whether only the group that uses the template can tell who reads it.
-func (d userData) awaitsGroup() bool { return d.MayMerge && !d.Image.Unknown() }
+func (d userData) awaitsGroup() bool {
+	return d.InTemplate && d.Reader.Merger == boot.UnknownMerger && !d.Image.Unknown()
+}
 
 // readerFor is what the group that uses a template tells.
 func readerFor(use *groups.Use) reader {
 	group, image := use.Group, use.Template.Data.Get("imageId")
-	r := reader{
-		family: boot.FamilyOfImage(image.Str()),
-		merged: group.Managed && !image.Set() && !image.Unknown(),
-		alone:  !group.Managed || image.Set(),
+	r := boot.Reader{Family: boot.FamilyOfImage(image.Str())}
+	switch amiType := group.Props.Get("amiType"); {
+	case group.Role == compute.Batch:
+		r.Merger = boot.Batch
+	case !group.Managed || image.Set():
+		r.Merger = boot.Nobody
+	case image.Unknown():
+	case amiType.Absent():
+		r.Merger, r.Family = boot.EKS, cmp.Or(boot.FamilyOfAMIType(group.Output("amiType").Str()), defaultFamily(group))
+	default:
+		r.Merger, r.Family = boot.EKS, boot.FamilyOfAMIType(amiType.Str())
 	}
-	if amiType := group.Props.Get("amiType"); r.merged && amiType.Set() {
-		r.family = boot.FamilyOfAMIType(amiType.Str())
-	} else if r.merged && !amiType.Unknown() {
-		r.family = cmp.Or(boot.FamilyOfAMIType(group.Output("amiType").Str()), defaultFamily(group))
-	}
-	return r
+	return newReader(r)
 }
 
 // defaultFamily is what EKS gives a group that names no amiType and has not been created yet.
@@ -160,7 +169,8 @@ func readersOf(template *groups.Template, data userData) []reader {
 	for _, use := range template.Uses {
 		r := readerFor(use)
 		if r.family == boot.AnyFamily || r.family == boot.AmazonLinux {
-			r.family = cmp.Or(data.WrittenFor(), r.family)
+			r.Family = cmp.Or(data.WrittenFor(), r.family)
+			r.family = r.Family
 		}
 		if use.Unusable() == "" && !slices.Contains(readers, r) {
 			readers = append(readers, r)

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 )
 
@@ -33,9 +34,9 @@ func checkEncoding(pass *check.Pass, data userData) {
 		return
 	}
 	// Where the whole value is a stringified Output, that is the fault.
-	if data.Plain && data.Takes != boot.Text && (len(data.Outputs) == 0 || data.Kind() != boot.Unrecognised) {
+	if data.Plain && data.Takes != compute.Text && (len(data.Outputs) == 0 || data.Kind() != boot.Unrecognised) {
 		finding := data.Finding("it is plain text, but the property takes base64", "EC2 will refuse it with InvalidUserData.Malformed", "base64-encode it")
-		finding.Likely = data.Takes == boot.ProbablyBase64
+		finding.Likely = data.Takes == compute.ProbablyBase64
 		pass.Report(finding)
 	}
 	reportAll(pass, readerDependent(doubleEncoding).early(data))

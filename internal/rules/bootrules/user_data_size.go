@@ -27,7 +27,7 @@ func checkSize(pass *check.Pass, data userData) {
 	switch {
 	case data.Size > boot.MaxSize:
 		fix := "fetch the rest at boot"
-		if !data.Gzipped && !data.MayMerge {
+		if !data.Gzipped && data.Reader.Alone() {
 			fix = "gzip it, or " + fix
 		}
 		pass.Report(data.Finding(fmt.Sprintf("it is %d bytes, and EC2 allows %d", data.Size, boot.MaxSize), "EC2 will refuse it", fix))
