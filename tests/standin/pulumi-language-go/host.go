@@ -5,25 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/plumbline-iac/plumbline/tests/standin/langhost"
 )
 
-type host struct {
-	pulumirpc.UnimplementedLanguageRuntimeServer
-	engine string
-}
-
-func (*host) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
-	return &pulumirpc.PluginInfo{}, nil
-}
+type host struct{ langhost.Base }
 
 func (*host) GetRequiredPackages(
 	ctx context.Context, req *pulumirpc.GetRequiredPackagesRequest,
@@ -48,9 +40,9 @@ func (h *host) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirpc.R
 	}
 
 	cmd := exec.CommandContext(ctx, binary)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = req.GetPwd(), os.Stdout, os.Stderr
+	cmd.Dir = req.GetPwd()
 	cmd.Env = append(cmd.Environ(),
-		pulumi.EnvEngine+"="+h.engine,
+		pulumi.EnvEngine+"="+h.Engine,
 		pulumi.EnvMonitor+"="+req.GetMonitorAddress(),
 		pulumi.EnvOrganization+"="+req.GetOrganization(),
 		pulumi.EnvProject+"="+req.GetProject(),
@@ -61,13 +53,7 @@ func (h *host) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirpc.R
 		pulumi.EnvDryRun+"="+strconv.FormatBool(req.GetDryRun()),
 		pulumi.EnvParallel+"="+strconv.Itoa(int(req.GetParallel())),
 	)
-	if err := cmd.Run(); err != nil {
-		if cmd.ProcessState.ExitCode() == constant.ExitStatusLoggedError {
-			return &pulumirpc.RunResponse{Bail: true}, nil
-		}
-		return &pulumirpc.RunResponse{Error: "the program failed: " + err.Error()}, nil
-	}
-	return &pulumirpc.RunResponse{}, nil
+	return langhost.RunProgram(cmd), nil
 }
 
 func (*host) RunPlugin(req *pulumirpc.RunPluginRequest, stream pulumirpc.LanguageRuntime_RunPluginServer) error {
