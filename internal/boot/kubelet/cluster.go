@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
@@ -38,10 +39,10 @@ func (c Cluster) Check() []check.Finding {
 		findings = append(findings, c.Name.Finding("the cluster's name is an ARN", NoJoin, "use the cluster's name output"))
 	}
 	if c.Endpoint != nil {
-		findings = append(findings, checkEndpoint(*c.Endpoint)...)
+		findings = append(findings, placed(*c.Endpoint, CheckEndpoint(c.Endpoint.Text, c.Endpoint.Quoted()))...)
 	}
 	if c.CertificateAuthority != nil {
-		findings = append(findings, checkAuthority(*c.CertificateAuthority)...)
+		findings = append(findings, placed(*c.CertificateAuthority, CheckAuthority(c.CertificateAuthority.Text))...)
 	}
 	if c.CIDR != nil {
 		if _, err := netip.ParsePrefix(c.CIDR.Text); err != nil {
@@ -51,46 +52,62 @@ func (c Cluster) Check() []check.Finding {
 	return findings
 }
 
-func checkEndpoint(value boot.Value) []check.Finding {
-	parsed, err := url.Parse(value.Text)
-	if err == nil && parsed.Scheme == "https" && parsed.Hostname() != "" && !strings.HasPrefix(parsed.Host, "http") {
+// placed puts findings that have no place at a value's.
+func placed(at boot.Value, findings []check.Finding) []check.Finding {
+	for i, f := range findings {
+		findings[i] = at.Finding(f.Fault, f.Effect, f.Fix)
+		findings[i].Likely = f.Likely
+	}
+	return findings
+}
+
+// CheckEndpoint judges the API server's URL, which messages show as quoted. Its findings have no place.
+func CheckEndpoint(text, quoted string) []check.Finding {
+	parsed, err := url.Parse(text)
+	// With the scheme written twice, the second is the host.
+	if err == nil && parsed.Scheme == "https" && !slices.Contains([]string{"", "http", "https"}, parsed.Hostname()) {
 		return nil
 	}
-	finding := value.Finding("the endpoint "+value.Quoted()+" is not an https URL", NoJoin, "use the cluster's endpoint as EKS returns it")
+	finding := check.Finding{Fault: "the endpoint " + quoted + " is not an https URL", Effect: NoJoin, Fix: "use the cluster's endpoint as EKS returns it"}
 	// Kubernetes clients assume https before a bare host name.
-	if host, err := url.Parse("https://" + value.Text); err == nil && strings.Contains(host.Hostname(), ".") && !strings.Contains(value.Text, "://") {
+	if host, err := url.Parse("https://" + text); err == nil && strings.Contains(host.Hostname(), ".") && !strings.Contains(text, "://") {
 		finding.Effect, finding.Likely = "", true
 	}
 	return []check.Finding{finding}
 }
 
-func checkAuthority(value boot.Value) []check.Finding {
-	const fix = "use the cluster's certificateAuthority.data as EKS returns it"
-	decoded, isBase64 := unwrap.Base64(value.Text)
-	block, _ := pem.Decode([]byte(decoded))
+// CheckAuthority judges the base64 of the cluster's certificates. Its findings have no place.
+func CheckAuthority(text string) []check.Finding {
+	decoded, isBase64 := unwrap.Base64(text)
 	twice, _ := unwrap.Base64(decoded)
-	var fault string
+	finding := check.Finding{Fault: "is not a certificate", Effect: NoJoin, Fix: "use the cluster's certificateAuthority.data as EKS returns it"}
 	switch {
-	case strings.Contains(value.Text, "-----BEGIN"):
-		fault = "is PEM text, not the base64 of it"
-	case !isBase64 && strings.Contains(strings.TrimSpace(value.Text), " "):
-		fault = "has spaces in its base64, as a folded YAML scalar gives it"
+	case strings.Contains(text, "-----BEGIN"):
+		finding.Fault = "is PEM text, not the base64 of it"
+	case !isBase64 && strings.Contains(strings.TrimSpace(text), " "):
+		finding.Fault = "has spaces in its base64, as a folded YAML scalar gives it"
 	case !isBase64:
-		fault = "is not base64"
+		finding.Fault = "is not base64"
 	case strings.Contains(twice, "-----BEGIN"):
-		fault = "is base64-encoded twice"
-	case block == nil || block.Type != "CERTIFICATE":
-		fault = "is not a certificate"
-	default:
-		if _, err := x509.ParseCertificate(block.Bytes); err == nil {
-			return nil
-		} else if !strings.Contains(err.Error(), "malformed certificate") {
-			// Older kubelets read more than this parser does.
-			return []check.Finding{value.Likely("the certificate authority does not parse as a certificate", NoJoin, fix)}
-		}
-		fault = "is not a whole certificate"
+		finding.Fault = "is base64-encoded twice"
 	}
-	return []check.Finding{value.Finding("the certificate authority "+fault, NoJoin, fix)}
+	// Clients pass over what they cannot read in a bundle, so one good certificate is enough.
+	for block, rest := pem.Decode([]byte(decoded)); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type != "CERTIFICATE" {
+			continue
+		}
+		switch _, err := x509.ParseCertificate(block.Bytes); {
+		case err == nil:
+			return nil
+		case !strings.Contains(err.Error(), "malformed certificate"):
+			// Older kubelets read more than this parser does.
+			finding.Fault, finding.Likely = "does not parse as a certificate", true
+		case !finding.Likely:
+			finding.Fault = "is not a whole certificate"
+		}
+	}
+	finding.Fault = "the certificate authority " + finding.Fault
+	return []check.Finding{finding}
 }
 
 // DNSAddress returns the address that a node works out from a service range: x.y.z.10, or the IPv6 prefix plus a.
