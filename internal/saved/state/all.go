@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -12,8 +13,9 @@ import (
 
 // Inputs are the files of one run.
 type Inputs struct {
-	Files []File
-	Stdin io.Reader
+	Files    []File
+	Stdin    io.Reader
+	Metadata Metadata
 	// Progress, if set, is told how many files are done. It is not called concurrently.
 	Progress func(done, total int)
 }
@@ -24,10 +26,29 @@ type Failure struct {
 	Err  error
 }
 
-// Unread lists the files that gave no stack.
+// Unread lists the files that were not judged in full.
 type Unread struct {
-	// Failed could not be read. Skipped were found in a folder and are JSON of some other kind.
+	// Failed could not be read, or are previews that failed. Skipped were found in a folder and are not state.
 	Failed, Skipped []Failure
+}
+
+var errFailedPreview = errors.New("it is a preview that failed, so the resources that it did not reach were not judged")
+
+// read calls each for every stack in the file, and even for as much of one as a failed preview holds.
+func (in Inputs) read(file File, each func(*Stack)) error {
+	saved, err := backendTags(file.Path)
+	if err != nil {
+		return err
+	}
+	var failed error
+	err = file.Read(in.Stdin, func(stack *Stack) {
+		in.Metadata.describe(stack, saved)
+		if stack.Failed {
+			failed = errFailedPreview
+		}
+		each(stack)
+	})
+	return cmp.Or(err, failed)
 }
 
 // Map reads the files in parallel and returns judge's result for each stack, in the files' order. A stack is let go
@@ -40,7 +61,7 @@ func Map[T any](inputs Inputs, judge func(file string, stack *Stack) T) ([]T, Un
 	var done int
 	for i, file := range inputs.Files {
 		group.Go(func() error {
-			errs[i] = file.Read(inputs.Stdin, func(stack *Stack) { results[i] = append(results[i], judge(file.Path, stack)) })
+			errs[i] = inputs.read(file, func(stack *Stack) { results[i] = append(results[i], judge(file.Path, stack)) })
 			mutex.Lock()
 			defer mutex.Unlock()
 			if done++; inputs.Progress != nil {

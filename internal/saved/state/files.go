@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -22,19 +23,29 @@ type File struct {
 	Err error
 }
 
-// Files expands arguments into files, each once and in order.
+// Files expands arguments into files, in order. Each is listed once, however many links lead to it.
 func Files(args []string) []File {
 	var files []File
 	seen := map[string]bool{}
 	for _, arg := range args {
 		for _, file := range expand(arg) {
-			if key := filepath.Clean(file.Path); !seen[key] {
+			if key := realPath(file.Path); !seen[key] {
 				seen[key] = true
 				files = append(files, file)
 			}
 		}
 	}
 	return files
+}
+
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }
 
 func expand(arg string) []File {
@@ -52,39 +63,58 @@ func expand(arg string) []File {
 	if !info.IsDir() {
 		return []File{{Path: arg}}
 	}
-	if files := walk(arg); len(files) > 0 {
+	if files := walk(arg, map[string]bool{}); len(files) > 0 {
 		return files
 	}
-	return []File{{Path: arg, Err: errors.New("the folder holds no .json or .json.gz file")}}
+	return []File{{Path: arg, Err: errors.New("the folder holds no .json, .json.gz or .json.zst file")}}
 }
 
-func walk(folder string) []File {
+// walk follows links; entered keeps it from going round in them.
+func walk(folder string, entered map[string]bool) []File {
+	resolved := realPath(folder)
+	if entered[resolved] {
+		return nil
+	}
+	entered[resolved] = true
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return []File{{Path: folder, Err: cause(err)}}
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
-	}
-	// Beside its stacks, a file backend keeps history and backups, which are old state.
-	if filepath.Base(folder) == ".pulumi" || has("stacks") && (has("meta.yaml") || has("history") && has("backups")) {
-		if !has("stacks") {
-			return nil
-		}
-		return walk(filepath.Join(folder, "stacks"))
+	if isBackend(folder) {
+		// Beside its stacks, a file backend keeps history and backups, which are old state.
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != "stacks" })
 	}
 	var files []File
 	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		switch path := filepath.Join(folder, entry.Name()); {
-		case name == "node_modules", name != ".pulumi" && strings.HasPrefix(name, "."):
-		case entry.IsDir():
-			files = append(files, walk(path)...)
-		case strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst"), ".json"):
+		name, path := strings.ToLower(entry.Name()), filepath.Join(folder, entry.Name())
+		if name == "node_modules" || name != ".pulumi" && strings.HasPrefix(name, ".") {
+			continue
+		}
+		_, isJSON := stem(name)
+		switch info, err := os.Stat(path); {
+		case err == nil && info.IsDir():
+			files = append(files, walk(path, entered)...)
+		case isJSON:
 			files = append(files, File{Path: path, Found: true})
+		case err != nil:
+			files = append(files, File{Path: path, Found: true, Err: fmt.Errorf("%w; it is a link that leads nowhere", ErrNotState)})
 		}
 	}
 	return files
+}
+
+// isBackend reports whether a folder is a file backend's .pulumi, under that name or as a copy.
+func isBackend(folder string) bool {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	}
+	return filepath.Base(folder) == ".pulumi" || has("stacks") && (has("meta.yaml") || has("history") && has("backups"))
+}
+
+// stem returns a path without the ending that state is saved under, and whether it had one.
+func stem(path string) (string, bool) {
+	return strings.CutSuffix(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".zst"), ".json")
 }
 
 // Read calls each for every stack in the file.

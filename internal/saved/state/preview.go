@@ -119,6 +119,7 @@ func (p *preview) stack() (*Stack, error) {
 		return nil, errors.New("it is a preview that failed before it reached a resource")
 	}
 	stack := link(p.resources, "", p.provider)
+	stack.Preview, stack.Failed = true, p.failed
 	if p.failed {
 		stack.Incomplete = "The preview failed, and lacks the resources that it did not reach."
 	} else if p.same > p.sameListed {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,9 +22,13 @@ const latestVersion = 4
 type reader struct {
 	*decoder
 	source *source
+	// ours and foreign say which kinds of top-level key have been seen: those that Pulumi writes, and others.
+	ours, foreign bool
 }
 
-// Read calls each for every stack in input, which may be gzipped and may hold several documents one after another.
+var topLevelKeys = []string{"version", "features", "deployment", "latest", "checkpoint", "config", "steps", "diagnostics", "changeSummary"}
+
+// Read calls each for every stack in input, which may be compressed and may hold several documents one after another.
 func Read(input io.Reader, each func(*Stack)) error {
 	source, err := newSource(input)
 	if err != nil {
@@ -83,6 +88,8 @@ func (r *reader) document() (*Stack, error) {
 }
 
 func (r *reader) topLevel(doc *document, name string) error {
+	known := slices.Contains(topLevelKeys, name)
+	r.ours, r.foreign = r.ours || known, r.foreign || !known
 	switch kind := r.PeekKind(); {
 	case name == "version" && kind == '0':
 		version, err := r.ReadValue()
@@ -169,6 +176,9 @@ func (r *reader) explain(err error) error {
 	switch first, size := utf8.DecodeRune(rest); {
 	case first == utf8.RuneError && size == 1, bytes.HasPrefix(rest, []byte{0}):
 		return fmt.Errorf("line %d is not UTF-8, or UTF-16 with a byte order mark; save it with `pulumi stack export --file`", line)
+	// Such as a tsconfig.json, which may have comments and trailing commas.
+	case !r.ours && (r.foreign || first == '/'):
+		return fmt.Errorf("%w; line %d is not valid JSON", ErrNotState, line)
 	case r.StackDepth() == 0:
 		return fmt.Errorf("line %d is not JSON; if it is a message from a command, save standard output alone", line)
 	}

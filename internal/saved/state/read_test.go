@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"golang.org/x/text/encoding/unicode"
 
@@ -49,6 +50,8 @@ func readOne(t *testing.T, input string) *Stack {
 	return stacks[0]
 }
 
+func zstandard(text string) string { return string(zstd.EncodeTo(nil, []byte(text))) }
+
 func gzipped(text string) string {
 	var buffer bytes.Buffer
 	writer := gzip.NewWriter(&buffer)
@@ -75,6 +78,7 @@ func TestEveryFormGivesTheSameStack(t *testing.T) {
 		"checkpoint":             `{"version": 3, "checkpoint": {"stack": "organization/shop/prod", "latest": ` + deployment + `}}`,
 		"unversioned checkpoint": `{"stack": "prod", "config": {}, "latest": ` + deployment + `}`,
 		"gzip":                   gzipped(export),
+		"zstd":                   zstandard(export),
 		"UTF-8 BOM":              "\ufeff" + export,
 		"PowerShell":             powerShell,
 		"gzipped PowerShell":     gzipped(powerShell),
@@ -174,7 +178,7 @@ func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 		"bad JSON":       {withInputs("{\n\n\"" + marker + "\": " + marker + "}"), "line 3 is not valid JSON"},
 		"Latin-1":        {withInputs("{\n\"a\": \"" + marker + "\xe9 \"}"), "line 2 is not UTF-8"},
 		"UTF-16, no BOM": {utf16(unicode.LittleEndian, unicode.IgnoreBOM, export), "byte order mark"},
-		"zstd":           {"\x28\xb5\x2f\xfd....", "zstd -dc"},
+		"zstd cut short": {zstandard(export)[:100], "cut short"},
 		"newer":          {`{"version": 5, "deployment": {}}`, "state version 5"},
 		"config":         {`{"all": "advisory"}`, "not a stack export"},
 		"list":           {`[1]`, "not a stack export"},

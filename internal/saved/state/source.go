@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -21,6 +22,8 @@ const (
 	// under 200 times, and a bomb 1,000 times.
 	maxExpansion  = 300
 	freeExpansion = 4 << 20
+	// maxWindow is the most memory that zstd's own command gives a file unasked.
+	maxWindow = 128 << 20
 	// maxValues bounds the memory of one resource: a value of two bytes in the file takes fifty once it is read.
 	maxValues = 500_000
 	// maxDepth is far past WAF rules, the deepest of real inputs.
@@ -30,10 +33,9 @@ const (
 var (
 	errTooLarge         = errors.New("it is larger than 1 GiB, the limit for a file")
 	errResourceTooLarge = errors.New("it holds a resource or a value larger than 64 MiB, the limit")
-	errBomb             = errors.New("it expands to more than 300 times its size, the limit for a gzipped state file")
+	errBomb             = errors.New("it expands to more than 300 times its size, the limit for a compressed state file")
 	errTooManyValues    = errors.New("a resource has more than 500,000 values in its inputs, the limit")
 	errTooDeep          = errors.New("it is nested more than 256 levels deep, the limit")
-	errZstd             = errors.New("it is compressed with zstd; pipe it in with `zstd -dc FILE | plumbline audit -`")
 )
 
 // source yields a file's text as UTF-8, counts its lines, and stops at the limits.
@@ -58,7 +60,10 @@ func newSource(input io.Reader) (*source, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
-		return nil, errZstd
+		// With one worker the decoder starts no goroutine, and so needs no Close.
+		if text, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err != nil {
+			return nil, err
+		}
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		if text, err = gzip.NewReader(buffered); err != nil {
 			return nil, fmt.Errorf("its gzip header is damaged: %w", err)

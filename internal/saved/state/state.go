@@ -20,6 +20,16 @@ type Stack struct {
 	Resources []*Resource
 	// Incomplete is a sentence that says why a preview lacks some of the stack's resources, or "".
 	Incomplete string
+	// Preview marks the output of `pulumi preview --json`, and Failed one that ended in an error.
+	Preview, Failed bool
+	// Organization is "" and Tags is nil where they are not known, since state holds neither. See Metadata.
+	Organization string
+	Tags         map[string]string
+}
+
+// Deployment returns what the engine would say about the stack.
+func (s *Stack) Deployment() check.Deployment {
+	return check.Deployment{Organization: s.Organization, Tags: s.Tags}
 }
 
 // Resource is a resource and what only saved state knows about it.
