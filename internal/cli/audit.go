@@ -40,6 +40,7 @@ It needs no login. A secret that is still encrypted is counted as unchecked.`,
 		},
 	}
 	addConfigFlag(command, &flags.config)
+	a.addStackFlags(command)
 	addChoice(command, &flags.output.Format, "format", "form of the report", report.Text, report.JSON, report.SARIF, report.Markdown)
 	command.Flags().BoolVar(&flags.output.Verbose, "verbose", false, "list excepted findings and unchecked values too")
 	command.Flags().BoolVar(&flags.writeExceptions, "write-exceptions", false, "add an exception for today's findings to the --config file")

@@ -1,4 +1,4 @@
-// Package cli is the command line of a pack: audit, plan, check and explain.
+// Package cli is the command line of a pack: its commands, their flags and their exit statuses.
 package cli
 
 import (
@@ -28,7 +28,17 @@ type app struct {
 	pack           check.Pack
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	stacks         stackFlags
 	status         int
+}
+
+// commands are those that files have registered.
+var commands = []func(*app) *cobra.Command{(*app).auditCommand, (*app).planCommand, (*app).checkCommand, (*app).explainCommand}
+
+// register adds a command to every pack.
+func register(command func(*app) *cobra.Command) bool {
+	commands = append(commands, command)
+	return true
 }
 
 // Main runs the command that args name, without the program's own name, and returns the exit status.
@@ -63,7 +73,9 @@ Exit status: 0 no mandatory finding, 1 at least one, 2 could not run.`),
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.auditCommand(), a.planCommand(), a.checkCommand(), a.explainCommand())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
 	return root
 }
 

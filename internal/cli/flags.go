@@ -40,8 +40,29 @@ func (c choice[T]) Set(word string) error {
 	return nil
 }
 
+// pathFlag refuses "", which an unset variable gives and which would pass for the flag left out.
+type pathFlag struct{ path *string }
+
+func (p pathFlag) String() string { return *p.path }
+
+func (pathFlag) Type() string { return "file" }
+
+func (p pathFlag) Set(path string) error {
+	if strings.TrimSpace(path) == "" {
+		return errors.New("it names no file; is a variable unset?")
+	}
+	*p.path = path
+	return nil
+}
+
+// addPathFlag adds a flag that names a JSON file.
+func addPathFlag(command *cobra.Command, path *string, name, usage string) {
+	command.Flags().Var(pathFlag{path}, name, usage)
+	_ = command.MarkFlagFilename(name, "json")
+}
+
 func addConfigFlag(command *cobra.Command, path *string) {
-	command.Flags().StringVarP(path, "config", "c", "", "Pulumi's policy-pack config `file`, of either version")
+	command.Flags().VarP(pathFlag{path}, "config", "c", "Pulumi's policy-pack config `file`, of either version")
 	_ = command.MarkFlagFilename("config", "json")
 }
 

@@ -87,10 +87,11 @@ func auditJSON(w io.Writer, r *audit.Report) error {
 		Unused    []jsonUnused    `json:"unusedExceptions"`
 		Stacks    []jsonStack     `json:"stacks"`
 		Errors    []jsonError     `json:"errors"`
+		Skipped   []jsonError     `json:"skippedFiles"`
 		Summary   audit.Counts    `json:"summary"`
 	}{
 		Findings: jsonFindings(r, false), Excepted: jsonFindings(r, true), Unchecked: allUnchecked(r),
-		Errors: jsonErrors(r.Unread), Summary: r.Counts(),
+		Errors: jsonErrors(r.Unread), Skipped: jsonSkipped(r.Unread), Summary: r.Counts(),
 	}
 	for _, unused := range r.Unused {
 		document.Unused = append(document.Unused, jsonUnused{unused.ID, unused.Policies, unused.Target, unused.Cause, unusedMessage(unused)})
@@ -144,9 +145,13 @@ func allUnchecked(r *audit.Report) []jsonUnchecked {
 	return all
 }
 
-func jsonErrors(unread state.Unread) []jsonError {
+func jsonErrors(unread state.Unread) []jsonError { return jsonFailures(unread.Failed) }
+
+func jsonSkipped(unread state.Unread) []jsonError { return jsonFailures(unread.Skipped) }
+
+func jsonFailures(failures []state.Failure) []jsonError {
 	var errs []jsonError
-	for _, failure := range unread.Failed {
+	for _, failure := range failures {
 		errs = append(errs, jsonError{failure.File, failure.Err.Error()})
 	}
 	return errs

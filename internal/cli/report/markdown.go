@@ -15,6 +15,8 @@ import (
 const (
 	commentSize = 60_000
 	tableSize   = 20_000
+	// maxListed keeps a list that needs no action from crowding out the findings.
+	maxListed = 20
 )
 
 // comment is Markdown that stops growing when a pull-request comment is full.
@@ -62,6 +64,13 @@ func (c *comment) failures(unread state.Unread) {
 	c.section("Could not be read")
 	for _, failure := range unread.Failed {
 		c.item(code(FileName(failure.File) + ": " + failure.Err.Error()))
+	}
+	c.section("Skipped files")
+	for _, skipped := range unread.Skipped[:min(len(unread.Skipped), maxListed)] {
+		c.item(code(FileName(skipped.File) + ": " + skipped.Err.Error()))
+	}
+	if more := len(unread.Skipped) - maxListed; more > 0 {
+		c.item("and " + Count(more, "more file"))
 	}
 }
 

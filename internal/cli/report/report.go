@@ -73,10 +73,14 @@ func verdict(counts audit.Counts) string {
 }
 
 func failures(unread state.Unread) string {
-	if len(unread.Failed) == 0 {
-		return ""
+	var text string
+	if len(unread.Failed) > 0 {
+		text += " " + Count(len(unread.Failed), "input") + " could not be read."
 	}
-	return " " + Count(len(unread.Failed), "input") + " could not be read."
+	if len(unread.Skipped) > 0 {
+		text += " " + Count(len(unread.Skipped), "file") + " skipped."
+	}
+	return text
 }
 
 func coverage(c audit.Coverage) string {

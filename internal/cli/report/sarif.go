@@ -145,6 +145,9 @@ func invocation(r *audit.Report) sarifInvocation {
 	for _, failure := range r.Failed {
 		notify("error", FileName(failure.File)+": "+failure.Err.Error())
 	}
+	for _, skipped := range r.Skipped {
+		notify("warning", "skipped "+FileName(skipped.File)+": "+skipped.Err.Error())
+	}
 	for _, stack := range r.Stacks {
 		if unchecked := len(stack.UncheckedValues()); unchecked > 0 {
 			notify("note", FileName(stack.File)+": "+Count(unchecked, "value")+" unchecked")

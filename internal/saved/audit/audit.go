@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/harness"
@@ -80,8 +81,8 @@ func (a *Auditor) Run(inputs state.Inputs) *Report {
 
 func (a *Auditor) stack(file string, saved *state.Stack) *Stack {
 	stackWide := make(chan check.Result)
-	go func() { stackWide <- a.runner.Stack(check.Deployment{}, saved.Checked()) }()
-	result, coverage := a.resources(saved.Resources)
+	go func() { stackWide <- a.runner.Stack(saved.Deployment(), saved.Checked()) }()
+	result, coverage := a.resources(saved)
 	result.Add(<-stackWide)
 	stack := &Stack{
 		Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Incomplete: saved.Incomplete,
@@ -125,26 +126,26 @@ func rootOf(saved *state.Stack) *state.Resource {
 }
 
 // resources runs the resource checks on every core. The results keep the resources' order.
-func (a *Auditor) resources(resources []*state.Resource) (check.Result, Coverage) {
+func (a *Auditor) resources(saved *state.Stack) (check.Result, Coverage) {
 	const batchSize = 128
-	batches := slices.Collect(slices.Chunk(resources, batchSize))
+	batches := slices.Collect(slices.Chunk(saved.Resources, batchSize))
 	results, coverages := make([]check.Result, len(batches)), make([]Coverage, len(batches))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(batches)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(batches)); i = next.Add(1) - 1 {
-				for _, resource := range batches[i] {
-					// A deployment runs no resource check on what the program only reads.
-					if !resource.External {
-						results[i].Add(a.runner.Resource(check.Deployment{}, &resource.Resource))
-						coverages[i].Add(a.coverage.of(&resource.Resource))
-					}
+	deployment := saved.Deployment()
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, batch := range batches {
+		group.Go(func() error {
+			for _, resource := range batch {
+				// A deployment runs no resource check on what the program only reads.
+				if !resource.External {
+					results[i].Add(a.runner.Resource(deployment, &resource.Resource))
+					coverages[i].Add(a.coverage.of(&resource.Resource))
 				}
 			}
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = group.Wait()
 	var result check.Result
 	var coverage Coverage
 	for i := range batches {
