@@ -9,7 +9,7 @@ import (
 
 // Finding is one violation. It must hold no secret.
 type Finding struct {
-	// Policy and Level are filled in by Pass.Report. Level is Advisory or Mandatory.
+	// Policy and Level are filled in by the pack. Level is Advisory or Mandatory.
 	Policy string
 	Level  Level
 	// URN names the resource. A resource check may leave it out.
@@ -25,7 +25,16 @@ type Finding struct {
 	Fault, Effect, Fix string
 	// Likely marks a finding that could be wrong. It stays advisory whatever the policy's level.
 	Likely bool
+	// Rule names the kind of fault, such as "missing-key", and Key what it is about, such as a tag's key; [Keys] joins
+	// several. With the resource and Path they identify the fault in a baseline, so they must stay the same from release
+	// to release, and hold no line number. A finding with neither is identified by a digest of Fault.
+	Rule, Key string
+	// Baselined is set by the pack on a fault that the policy's baseline holds. Its Level is then Advisory.
+	Baselined bool
 }
+
+// Keys makes the Key of a finding about several things, such as three missing tags. A baseline holds each on its own.
+func Keys(keys ...string) string { return strings.Join(keys, "\n") }
 
 // Message words the finding on one line that is safe for a terminal: place, fault, effect, fix.
 func (f Finding) Message() string {
@@ -45,6 +54,9 @@ func (f Finding) Message() string {
 	message := strings.Join(clauses, "; ")
 	if place = strings.TrimLeft(place, ", "); place != "" {
 		message = place + ": " + message
+	}
+	if f.Baselined {
+		message += " (in the baseline)"
 	}
 	return printable.Line(message)
 }

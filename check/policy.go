@@ -1,5 +1,7 @@
-// Package check defines policies, the resources that they judge and their findings, and runs them. It knows nothing of
-// its drivers: the analyzer server, the CLI and the builders.
+// Package check is what a policy is written with: the [Policy] itself, the [Resource] that it judges, and the [Pass]
+// through which it reports a [Finding].
+//
+// Package policies serves a pack and reads tags and user data for a check. Package checktest runs a policy in a test.
 package check
 
 import "github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -26,6 +28,15 @@ const (
 	Critical Severity = "critical"
 )
 
+// Kind is what Pulumi lists a policy as. It does not limit which of its checks run.
+type Kind string
+
+// The kinds.
+const (
+	ResourcePolicy Kind = "resource"
+	StackPolicy    Kind = "stack"
+)
+
 // Pack is a named list of policies.
 type Pack struct {
 	Name, Version, Description string
@@ -45,19 +56,19 @@ type Policy struct {
 	Severity         Severity
 	// Level is the default enforcement level; Advisory when empty.
 	Level Level
-	// Settings are the keys that the policy's configuration may hold, beside `exclude`.
+	// Settings are the keys that the policy's configuration may hold, beside `exclude` and `baseline`. [SettingsFor]
+	// derives them from a struct.
 	Settings []Setting
 	// Checks are those of a policy that reads no configuration.
 	Checks Checks
 	// Configure builds the checks from configuration, once, before any runs. Its result replaces Checks.
 	Configure func(Config) (Checks, error)
-}
-
-// Setting is one key of a policy's configuration.
-type Setting struct {
-	Name, Description string
-	// Schema is the JSON Schema of the value, such as `{"type":"string"}`.
-	Schema string
+	// Kind, when empty, is StackPolicy if Checks has a stack check and no resource check, and else ResourcePolicy. State
+	// it when Configure builds the checks.
+	Kind Kind
+	// ChecksUserData makes the `check` command run the policy on a file, as the user data of a launch template. A name
+	// that starts with "user-data-" does the same.
+	ChecksUserData bool
 }
 
 // Checks are a policy's functions. Any may be nil, and all may be called concurrently.
@@ -69,32 +80,4 @@ type Checks struct {
 	// Remediate returns new inputs, and whether they differ. It runs at level Remediate only, and reports nothing:
 	// Resource runs on its result.
 	Remediate func(*Pass, *Resource) (property.Map, bool)
-}
-
-var excludeSetting = Setting{
-	Name:        "exclude",
-	Description: "Resources to leave alone: type patterns (`aws:s3/*`) and URN patterns (`urn:pulumi:dev::*`). `*` stands for any text.",
-	Schema:      `{"type":"array","items":{"type":"string"}}`,
-}
-
-// SettingsOf returns every key that the policy's configuration may hold.
-func SettingsOf(policy Policy) []Setting {
-	return append([]Setting{excludeSetting}, policy.Settings...)
-}
-
-// DefaultLevel returns the level that applies when configuration names none.
-func DefaultLevel(policy Policy) Level {
-	if policy.Level == "" {
-		return Advisory
-	}
-	return policy.Level
-}
-
-// Names returns the policies' names.
-func Names(policies []Policy) []string {
-	names := make([]string, len(policies))
-	for i, policy := range policies {
-		names[i] = policy.Name
-	}
-	return names
 }

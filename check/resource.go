@@ -6,6 +6,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/internal/base/memo"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 )
 
 // Resource is a resource as a check sees it. Checks must not change it.
@@ -18,6 +19,10 @@ type Resource struct {
 	IgnoreChanges []string
 	// PropertyDependencies maps an input to the URNs that it was computed from. Only stack checks can rely on it.
 	PropertyDependencies map[string][]string
+	// Parent is the parent's URN. It is empty for the root stack resource.
+	Parent string
+	// Protect is the resource option that forbids deletion.
+	Protect bool
 
 	outputs func() property.Map
 	shared  memo.Table
@@ -31,21 +36,14 @@ func (r *Resource) Outputs() property.Map {
 	return r.outputs()
 }
 
-// SetOutputs gives a resource its outputs. They are decoded on first use, since checks read those of few types.
-func SetOutputs(r *Resource, decode func() property.Map) { r.outputs = sync.OnceValue(decode) }
+// SetOutputs gives a resource its outputs, which are decoded on first use. It is for tests and for what runs a pack.
+func (r *Resource) SetOutputs(decode func() property.Map) { r.outputs = sync.OnceValue(decode) }
 
-// Deployed returns a resource with what the engine adds for stack checks. It keeps the work done on the inputs.
-func Deployed(r *Resource, dependencies map[string][]string, outputs func() property.Map) *Resource {
-	deployed := withInputs(r, r.Inputs)
-	deployed.PropertyDependencies = dependencies
-	SetOutputs(deployed, outputs)
-	deployed.shared.CopyFrom(&r.shared)
-	return deployed
-}
+// Input returns the input that the keys lead to. With no keys it is the map of all inputs.
+func (r *Resource) Input(keys ...string) Value { return Value{prop.Root(r.Inputs).Get(keys...)} }
 
-func withInputs(r *Resource, inputs property.Map) *Resource {
-	return &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: inputs, Provider: r.Provider, IgnoreChanges: r.IgnoreChanges}
-}
+// Output is as Input, for the outputs.
+func (r *Resource) Output(keys ...string) Value { return Value{prop.Root(r.Outputs()).Get(keys...)} }
 
 // Stack is every resource of a stack, in a stable order.
 type Stack struct {
@@ -54,11 +52,15 @@ type Stack struct {
 	shared memo.Table
 }
 
-// Deployment is what the engine says about the stack being deployed. It is empty for saved state.
+// Deployment is what the engine says about the stack being deployed. For saved state it has only Project and Stack.
 type Deployment struct {
 	Organization string
 	// Tags are the stack's tags.
 	Tags map[string]string
+	// Project and Stack are their names, as in a URN.
+	Project, Stack string
+	// Preview is set in a preview, and in the one that comes before an update.
+	Preview bool
 }
 
 // PerResource returns a function that runs compute once for each resource, so that policies can share the work.

@@ -2,7 +2,6 @@ package policies_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 
 func load(t testing.TB, policy string) []fixture.Fixture {
 	t.Helper()
-	fixtures, err := fixture.Load(filepath.Join("testdata", policy+".yaml"))
+	fixtures, err := fixture.LoadPolicy("testdata", policy)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,11 +40,7 @@ func TestFixtures(t *testing.T) {
 			t.Run(policy.Name+"/"+f.Name, func(t *testing.T) {
 				result := run(t, f, f.Stack())
 				compare(t, policy.Name, f.Want, result.Findings)
-				if f.Unchecked != "" && !slices.ContainsFunc(result.Unchecked, func(u check.Unchecked) bool {
-					return u.Policy == policy.Name && strings.Contains(u.Message(), f.Unchecked)
-				}) {
-					t.Errorf("nothing is unchecked for %q; got %v", f.Unchecked, result.Unchecked)
-				}
+				compareUnchecked(t, policy.Name, f.Unchecked, result.Unchecked)
 			})
 		}
 	}
@@ -67,5 +62,22 @@ func compare(t *testing.T, policy string, wanted []string, findings []check.Find
 	}
 	for _, f := range findings {
 		t.Errorf("surplus %s: %s", label(f), f.Message())
+	}
+}
+
+// compareUnchecked holds the file's own policy to its list. Others pass on what they cannot read in their own files.
+func compareUnchecked(t *testing.T, policy string, wanted []string, unchecked []check.Unchecked) {
+	t.Helper()
+	unchecked = slices.DeleteFunc(unchecked, func(u check.Unchecked) bool { return u.Policy != policy })
+	for _, words := range wanted {
+		at := slices.IndexFunc(unchecked, func(u check.Unchecked) bool { return strings.Contains(u.Message(), words) })
+		if at < 0 {
+			t.Errorf("missing unchecked: %s", words)
+			continue
+		}
+		unchecked = slices.Delete(unchecked, at, at+1)
+	}
+	for _, u := range unchecked {
+		t.Logf("surplus unchecked: %s", u.Message())
 	}
 }

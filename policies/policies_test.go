@@ -48,15 +48,15 @@ func TestBadConfigurationNamesItsKey(t *testing.T) {
 		`{"required-tags": {"Keys": ["a"]}}`:                   `unknown key "Keys"`,
 		`{"required-tags": {"keys": "Owner"}}`:                 `required-tags: keys: got a JSON string where a list belongs`,
 		`{"required-tags": {"patterns": {"Cost": "[0-9"}}}`:    `required-tags: patterns: key "Cost": error parsing regexp`,
-		`{"required-tags": {"allowedValues": {"Env": []}}}`:    `allowedValues: key "Env" has an empty list`,
+		`{"required-tags": {"allowedValues": {"Env": []}}}`:    `allowedValues.Env: it is empty`,
 		`{"tag-limits": {"exclude": ["aws:s3/["]}}`:            `tag-limits: exclude: bad pattern "aws:s3/["`,
 		`{"tag-limits": {"exclude": ["aws:s3/.*"]}}`:           `* is the only wildcard`,
 		`{"tag-limits": {"exclude": ["my-bucket"]}}`:           `not a whole type token`,
 		`{"tag-limits": {"exclude": [""]}}`:                    `it is empty`,
 		`{"auto-tag": {"include": ["urn:pulumi:*"]}}`:          `auto-tag: include: bad pattern`,
-		`{"auto-tag": {"tags": {"Cost": 1234}}}`:               `auto-tag: tags: got a JSON number where a string belongs`,
+		`{"auto-tag": {"tags": {"Cost": 1234}}}`:               `auto-tag: tags.Cost: got a JSON number where a string belongs`,
 		`{"auto-tag": {"onConflict": "autotag"}}`:              `did you mean "auto-tag"?`,
-		`{"auto-tag": {"tagSpecifications": ["elastic-gpu"]}}`: `tagSpecifications: not every launch creates`,
+		`{"auto-tag": {"tagSpecifications": ["elastic-gpu"]}}`: `tagSpecifications[0]: "elastic-gpu" is not allowed`,
 	} {
 		var raw map[string]map[string]json.RawMessage
 		if err := json.Unmarshal([]byte(config), &raw); err != nil {

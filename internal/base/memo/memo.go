@@ -34,10 +34,3 @@ func Per[V, T any](tableOf func(V) *Table, compute func(V) T) func(V) T {
 		return once()
 	}
 }
-
-// CopyFrom gives an empty table the results of another.
-func (t *Table) CopyFrom(other *Table) {
-	other.mutex.Lock()
-	defer other.mutex.Unlock()
-	t.entries = append(t.entries, other.entries...)
-}

@@ -4,34 +4,32 @@ package pattern
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 )
 
 // List is a set of patterns. One that starts with "urn:" or holds "::" is matched against URNs, any other against
-// type tokens. The zero List matches nothing.
+// types: the token, aws:ec2/vpc:Vpc, and the spelling that Pulumi prints, aws:ec2:Vpc. The zero List matches nothing.
 type List struct {
-	types, urns []*regexp.Regexp
+	types, urns index
 }
 
 // Parse compiles patterns of types and URNs.
 func Parse(patterns []string) (List, error) {
-	var list List
+	var types, urns []string
 	for _, text := range patterns {
 		if err := validate(text); err != nil {
 			return List{}, fmt.Errorf("bad pattern %q: %w", text, err)
 		}
-		compiled, err := regexp.Compile(`(?s)^` + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `.*`) + `$`)
-		if err != nil {
-			return List{}, fmt.Errorf("bad pattern %q: %w", text, err)
-		}
 		if isURN(text) {
-			list.urns = append(list.urns, compiled)
+			urns = append(urns, text)
 		} else {
-			list.types = append(list.types, compiled)
+			types = append(types, text)
 		}
 	}
-	return list, nil
+	return List{types: newIndex(types), urns: newIndex(urns)}, nil
 }
 
 // ParseTypes compiles patterns where no URN is at hand to match.
@@ -45,19 +43,31 @@ func ParseTypes(patterns []string) (List, error) {
 }
 
 // Empty reports whether the list has no pattern.
-func (l List) Empty() bool { return len(l.types)+len(l.urns) == 0 }
+func (l List) Empty() bool { return len(l.types.patterns)+len(l.urns.patterns) == 0 }
 
 // Match reports whether any pattern matches the resource.
-func (l List) Match(typ, urn string) bool { return matchAny(l.types, typ) || matchAny(l.urns, urn) }
-
-func matchAny(patterns []*regexp.Regexp, text string) bool {
-	for _, compiled := range patterns {
-		if compiled.MatchString(text) {
-			return true
-		}
-	}
-	return false
+func (l List) Match(typ, urn string) bool {
+	return !l.each(typ, urn, func(string) bool { return false })
 }
+
+// Matching returns the patterns that match the resource, as they were written. One may come more than once.
+func (l List) Matching(typ, urn string) []string {
+	var patterns []string
+	l.each(typ, urn, func(pattern string) bool {
+		patterns = append(patterns, pattern)
+		return true
+	})
+	return patterns
+}
+
+// Patterns returns the patterns as they were written, those of types first.
+func (l List) Patterns() []string { return slices.Concat(l.types.patterns, l.urns.patterns) }
+
+func (l List) each(typ, urn string, yield func(pattern string) bool) bool {
+	return l.urns.each(urn, yield) && (len(l.types.patterns) == 0 || l.types.each(typ, yield) && l.types.each(printed(typ), yield))
+}
+
+func printed(typ string) string { return tokens.Type(typ).DisplayName() }
 
 func isURN(text string) bool { return strings.HasPrefix(text, "urn:") || strings.Contains(text, "::") }
 

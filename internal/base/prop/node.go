@@ -51,7 +51,7 @@ func (n Node) Absent() bool { return n.value.IsNull() }
 
 // Unknown reports whether there is a value that cannot be read.
 func (n Node) Unknown() bool {
-	return n.value.IsComputed() || n.value.IsString() && n.value.AsString() == Hidden
+	return n.value.IsComputed() || IsEncrypted(n.value)
 }
 
 // WhyUnknown words the reason that an unknown value cannot be read.

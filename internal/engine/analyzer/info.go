@@ -50,7 +50,7 @@ func describe(pack check.Pack) (*pulumirpc.AnalyzerInfo, error) {
 		}
 		// The protocol gives a policy one type; one with both kinds of check still reports from both.
 		kind := pulumirpc.PolicyType_POLICY_TYPE_RESOURCE
-		if policy.Checks.Stack != nil && policy.Checks.Resource == nil {
+		if harness.KindOf(policy) == check.StackPolicy {
 			kind = pulumirpc.PolicyType_POLICY_TYPE_STACK
 		}
 		info.Policies = append(info.Policies, &pulumirpc.PolicyInfo{

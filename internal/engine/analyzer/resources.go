@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -17,6 +18,7 @@ import (
 // It keeps the inputs that Analyze brings, because AnalyzeStack brings only outputs, in which a value that the program
 // set looks the same as one that AWS filled in.
 type resources struct {
+	scope     harness.Scope
 	mutex     sync.Mutex
 	analyzed  map[string]*check.Resource
 	providers map[string]decodedProvider
@@ -36,6 +38,7 @@ func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, 
 	return &check.Resource{
 		URN: request.GetUrn(), Type: request.GetType(), Name: request.GetName(),
 		Inputs: inputs, Provider: provider, IgnoreChanges: request.GetOptions().GetIgnoreChanges(),
+		Parent: request.GetOptions().GetParent(), Protect: request.GetOptions().GetProtect(),
 	}, err
 }
 
@@ -67,6 +70,7 @@ func (r *resources) remember(resource *check.Resource) {
 	if r.analyzed == nil {
 		r.analyzed = map[string]*check.Resource{}
 	}
+	r.scope.Add(resource)
 	r.analyzed[resource.URN] = resource
 }
 
@@ -79,16 +83,18 @@ func (r *resources) deployed(wire *pulumirpc.AnalyzerResource) *check.Resource {
 		provider, _ := r.provider(wire.GetProvider())
 		resource = &check.Resource{
 			URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(),
-			Provider: provider, IgnoreChanges: wire.GetOptions().GetIgnoreChanges(),
+			Provider: provider, IgnoreChanges: wire.GetOptions().GetIgnoreChanges(), Protect: wire.GetOptions().GetProtect(),
 		}
 	}
 	dependencies := make(map[string][]string, len(wire.GetPropertyDependencies()))
 	for name, urns := range wire.GetPropertyDependencies() {
 		dependencies[name] = urns.GetUrns()
 	}
-	return harness.Deployed(resource, dependencies, func() property.Map {
+	resource.PropertyDependencies, resource.Parent = dependencies, cmp.Or(wire.GetParent(), resource.Parent)
+	resource.SetOutputs(func() property.Map {
 		// Checks treat missing outputs as not known yet.
 		outputs, _ := propertyrpc.Unmarshal(wire.GetProperties())
 		return outputs
 	})
+	return resource
 }

@@ -63,7 +63,10 @@ func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 func (s *server) ConfigureStack(_ context.Context, request *pulumirpc.AnalyzerStackConfigureRequest) (*pulumirpc.AnalyzerStackConfigureResponse, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.deployment = check.Deployment{Organization: request.GetOrganization(), Tags: request.GetTags()}
+	s.deployment = check.Deployment{
+		Organization: request.GetOrganization(), Tags: request.GetTags(),
+		Project: request.GetProject(), Stack: request.GetStack(), Preview: request.GetDryRun(),
+	}
 	return &pulumirpc.AnalyzerStackConfigureResponse{}, nil
 }
 
