@@ -19,6 +19,11 @@ type options struct {
 	launchTypes      []string
 	allowReplacement bool
 	tasks            bool
+	nodeClasses      []string
+	renames          []rename
+	remove           []string
+	// retired holds the keys that are renamed or removed.
+	retired map[string]bool
 }
 
 // Conflict says who wins when a resource already has a key with another value.
@@ -70,6 +75,34 @@ func AllowReplacement() Option { return func(o *options) { o.allowReplacement = 
 // service's tags.
 func PropagateToECSTasks() Option { return func(o *options) { o.tasks = true } }
 
+// NodeClasses also tags the nodes of Kubernetes node classes: "karpenter" for Karpenter's EC2NodeClass, which is the
+// default, and "auto-mode" for EKS Auto Mode's NodeClass.
+//
+// Every change to these tags replaces each node of the class. Auto Mode stops launching nodes unless the cluster's role
+// allows custom tags.
+func NodeClasses(kinds ...string) Option {
+	if len(kinds) == 0 {
+		kinds = []string{tags.Karpenter}
+	}
+	return func(o *options) { o.nodeClasses = append(o.nodeClasses, kinds...) }
+}
+
+// Rename gives key to the tags that have one of its old spellings, best first. The tag keeps its value and, on an
+// autoscaling group, its flag. A spelling whose value differs from that of the key stays, and is reported as a Skip.
+func Rename(key string, old ...string) Option {
+	return func(o *options) {
+		at := slices.IndexFunc(o.renames, func(r rename) bool { return r.key == key })
+		if at < 0 {
+			at, o.renames = len(o.renames), append(o.renames, rename{key: key})
+		}
+		o.renames[at].old = append(o.renames[at].old, old...)
+	}
+}
+
+// Remove takes keys off resources. One that comes from the provider's defaultTags stays, and is reported as a Skip.
+// New refuses to remove or rename a key that AWS, EKS, Kubernetes or Karpenter owns.
+func Remove(keys ...string) Option { return func(o *options) { o.remove = append(o.remove, keys...) } }
+
 // Tagger merges tags by a set of options. It is safe for concurrent use.
 type Tagger struct {
 	options            options
@@ -78,7 +111,7 @@ type Tagger struct {
 
 // New returns a Tagger, or an error that names the bad option.
 func New(opts ...Option) (*Tagger, error) {
-	tagger := &Tagger{options: options{conflict: ResourceWins, propagate: map[string]bool{}}}
+	tagger := &Tagger{options: options{conflict: ResourceWins, propagate: map[string]bool{}, retired: map[string]bool{}}}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&tagger.options)
@@ -93,7 +126,15 @@ func New(opts ...Option) (*Tagger, error) {
 			return nil, fmt.Errorf("tagSpecifications: not every launch creates a %q; %s", resourceType, suggest.Hint(resourceType, tags.LaunchTypes))
 		}
 	}
-	var err error
+	for _, kind := range tagger.options.nodeClasses {
+		if !slices.Contains(tags.NodeClassKinds, kind) {
+			return nil, fmt.Errorf("nodeClasses: %q is not a choice; %s", kind, suggest.Hint(kind, tags.NodeClassKinds))
+		}
+	}
+	err := tagger.options.checkCleanup()
+	if err != nil {
+		return nil, err
+	}
 	if tagger.included, err = pattern.ParseTypes(tagger.options.include); err != nil {
 		return nil, fmt.Errorf("include: %w", err)
 	}

@@ -22,19 +22,30 @@ type merger struct {
 
 func (m *merger) skip(skip Skip) { m.result.Skips = append(m.result.Skips, skip) }
 
+// offer records that a place needs an opt-in. Without tags to add, only a place that holds some has anything to miss.
+func (m *merger) offer(node prop.Node, reason, option string) {
+	if len(m.tags) > 0 || len(m.options.retired) == 0 || node.Set() {
+		m.skip(Skip{Path: node.Path(), Reason: reason + "; opt in with the " + option + " option", Option: option})
+	}
+}
+
 func (m *merger) run(subject tags.Subject, wanted property.Map) {
 	m.subject = subject
 	for _, tag := range tags.Read(prop.Root(wanted)).Tags {
 		switch {
 		case subject.Provider.Ignores(tag.Key):
-			m.skip(Skip{Key: tag.Key, Reason: "the provider's ignoreTags covers the key, so it would show as a change for ever"})
+			m.skip(Skip{Key: tag.Key, Reason: providerIgnores})
+		case m.options.retired[tag.Key]:
+			m.skip(Skip{Key: tag.Key, Reason: "the options also rename or remove the key"})
 		case !tag.Value.Unknown() && !tag.Value.Value().IsString():
 			m.errs = append(m.errs, fmt.Errorf("the value of %s is %s, not a string", tag.QuotedKey(), tag.Value.Kind()))
 		default:
 			m.tags = append(m.tags, tag)
 		}
 	}
-	m.tagOwn()
+	if subject.Special.NodeClass == "" {
+		m.tagOwn()
+	}
 	m.tagNested()
 	if template, isTemplate := subject.Template(); isTemplate {
 		m.tagLaunches(template)
@@ -78,22 +89,35 @@ func (m *merger) tagNested() {
 				tagsVolumes = true
 				m.mergeInto(place)
 			}
+		case tags.Nodes:
+			m.tagNodes(place)
 		case tags.Child:
 			m.skip(Skip{Path: place.Node.Path(), Reason: "it is left to the program: it " + place.Note, Routine: true})
 		}
 	}
-	if hasVolumes && !tagsVolumes {
+	if hasVolumes && !tagsVolumes && len(m.tags) > 0 {
 		m.skip(Skip{Path: "volumeTags", Reason: "the program sets neither volumeTags nor rootBlockDevice, so its volumes stay untagged"})
+	}
+}
+
+func (m *merger) tagNodes(place tags.Place) {
+	switch kind := m.subject.Special.NodeClass; {
+	case slices.Contains(m.options.nodeClasses, kind):
+		m.mergeInto(place)
+	case kind == tags.AutoMode:
+		m.offer(place.Node, `Auto Mode stops launching nodes unless the cluster's role allows their tags, so it must be named as "auto-mode"`, "nodeClasses")
+	default:
+		m.offer(place.Node, "a change to a node class's tags replaces its nodes", "nodeClasses")
 	}
 }
 
 func (m *merger) tagLaunches(template tags.Template) {
 	list := template.Specifications()
-	if len(m.tags) == 0 {
+	if len(m.tags)+len(m.options.retired) == 0 {
 		return
 	}
 	if len(m.options.launchTypes) == 0 {
-		m.skip(Skip{Path: list.Path(), Reason: "tagging what a template launches makes a new version, which can roll nodes; opt in with the tagSpecifications option"})
+		m.offer(list, "tagging what a template launches makes a new version, which can roll nodes", "tagSpecifications")
 		return
 	}
 	if reason := m.unwritable(list, true); reason != "" {
@@ -110,21 +134,45 @@ func (m *merger) tagLaunches(template tags.Template) {
 			continue
 		}
 		at := slices.IndexFunc(places, func(p tags.Place) bool { return p.Role == tags.Launch && p.ResourceType == resourceType })
-		if at >= 0 {
+		switch reason := template.MayNotCreate(resourceType); {
+		case at >= 0:
 			m.mergeInto(places[at])
-		} else if reason := template.MayNotCreate(resourceType); reason != "" {
+		case len(m.tags) == 0:
+		case reason != "":
 			m.skip(Skip{Path: list.Path(), Reason: "no " + resourceType + " tags: " + reason})
-		} else {
+		default:
 			m.addSpecification(list.Path(), resourceType)
 		}
 	}
+	m.dropEmptied(list)
+}
+
+// dropEmptied takes out each entry of tagSpecifications that lost its last tag, since EC2 refuses an empty one.
+func (m *merger) dropEmptied(before prop.Node) {
+	if !slices.ContainsFunc(m.result.Changes, func(c Change) bool { return c.Removed && c.Effect == NewTemplateVersion }) {
+		return
+	}
+	hasTags := func(entry property.Value) bool { return prop.At("", entry).Get("tags").Set() }
+	m.result.Inputs = prop.Alter(m.result.Inputs, before.Path(), func(list property.Value) property.Value {
+		items := list.AsArray().AsSlice()
+		for i, old := range slices.Backward(before.Value().AsArray().AsSlice()) {
+			if hasTags(old) && !hasTags(items[i]) {
+				items = slices.Delete(items, i, i+1)
+			}
+		}
+		return property.WithGoValue(list, items)
+	})
 }
 
 // addSpecification appends an entry to tagSpecifications, and takes it back if no tag could go in: EC2 refuses an empty one.
 func (m *merger) addSpecification(path, resourceType string) {
 	before, changes := m.result.Inputs, len(m.result.Changes)
 	m.result.Inputs = prop.Alter(before, path, func(list property.Value) property.Value {
-		return appended(list, property.New(map[string]property.Value{"resourceType": property.New(resourceType)}))
+		var items property.Array
+		if list.IsArray() {
+			items = list.AsArray()
+		}
+		return property.WithGoValue(list, items.Append(property.New(map[string]property.Value{"resourceType": property.New(resourceType)})))
 	})
 	for _, place := range tags.New(m.subject.Type, m.result.Inputs, m.subject.Provider).Places() {
 		if place.Role == tags.Launch && place.ResourceType == resourceType {
@@ -141,7 +189,7 @@ func (m *merger) propagateToTasks() {
 	switch {
 	case !setting.Absent():
 	case !m.options.tasks:
-		m.skip(Skip{Path: setting.Path(), Reason: "tasks stay untagged; opt in with the propagateToEcsTasks option"})
+		m.offer(setting, "tasks stay untagged", "propagateToEcsTasks")
 	case prop.Ignored(m.resource.IgnoreChanges, setting.Path(), false):
 		m.skip(Skip{Path: setting.Path(), Reason: ignoredReason})
 	default:

@@ -22,6 +22,19 @@ type Tag struct {
 // QuotedKey returns the key as a message may show it.
 func (t Tag) QuotedKey() string { return prop.Quote(t.Key, t.SecretKey) }
 
+// Identity returns the key as a baseline may store it.
+func (t Tag) Identity() string {
+	if t.SecretKey {
+		return prop.Hidden
+	}
+	return t.Key
+}
+
+// Refusal is a tag that a merge could not write.
+type Refusal struct{ Path, Key, Reason string }
+
+func (r Refusal) Error() string { return r.Path + ": " + r.Reason }
+
 // Propagates returns the entry's propagateAtLaunch flag.
 func (t Tag) Propagates() prop.Node { return t.Entry.Get("propagateAtLaunch") }
 

@@ -14,6 +14,8 @@ const (
 	OneVolume
 	// Launch is an entry of a launch template's tagSpecifications.
 	Launch
+	// Nodes is a node class's tags, which go on the instances and volumes of its nodes.
+	Nodes
 	// Child tags are for something else that the resource makes. They are checked, and never added to.
 	Child
 )
@@ -50,7 +52,9 @@ type Special struct {
 	Metadata string
 	// Single is where a resource that is itself one tag has its key and value; "." is the top level.
 	Single string
-	Nested []Nested
+	// NodeClass is the kind of a Kubernetes node class.
+	NodeClass string
+	Nested    []Nested
 }
 
 const (
@@ -67,6 +71,21 @@ var macie = Special{Fixed: forceNew, FixedBefore: "6.73.0"}
 var ecsService = Special{Tasks: true, Note: "tasks get the service's tags only with propagateTags; a service with an old, short ARN refuses tags"}
 
 var s3Object = Special{Object: true, Note: "an object holds ten tags, provider defaults included, and none in a directory bucket"}
+
+// The kinds of node class.
+const (
+	Karpenter = "karpenter"
+	AutoMode  = "auto-mode"
+)
+
+// NodeClassKinds lists them.
+var NodeClassKinds = []string{Karpenter, AutoMode}
+
+func nodeClass(kind string, role Role) Special {
+	return Special{NodeClass: kind, Nested: []Nested{
+		{Path: "spec.tags", Form: catalogue.Map, Role: role, Like: "kubernetes:" + kind, Note: "tags the nodes and their volumes; a change replaces every node of the class"},
+	}}
+}
 
 func child(path, like, note string) Nested {
 	return Nested{Path: path, Form: catalogue.Map, Role: Child, Like: like, Note: note}
@@ -128,6 +147,14 @@ var specials = map[string]Special{
 		{Path: "launchTemplateData.tagSpecifications[].tags", Form: catalogue.List, Role: Launch, Note: launchNote},
 		nativeChild("tagSpecifications[].tags", "tags the template itself; any update of it can make a new version"),
 	}},
+
+	// A patch holds only some of a class's fields, so it is never added to.
+	"kubernetes:karpenter.k8s.aws/v1:EC2NodeClass":           nodeClass(Karpenter, Nodes),
+	"kubernetes:karpenter.k8s.aws/v1beta1:EC2NodeClass":      nodeClass(Karpenter, Nodes),
+	"kubernetes:karpenter.k8s.aws/v1:EC2NodeClassPatch":      nodeClass(Karpenter, Child),
+	"kubernetes:karpenter.k8s.aws/v1beta1:EC2NodeClassPatch": nodeClass(Karpenter, Child),
+	"kubernetes:eks.amazonaws.com/v1:NodeClass":              nodeClass(AutoMode, Nodes),
+	"kubernetes:eks.amazonaws.com/v1:NodeClassPatch":         nodeClass(AutoMode, Child),
 
 	"aws:ec2/fleet:Fleet": {Note: "its instances are tagged through its launch template"},
 	"aws:ec2/spotFleetRequest:SpotFleetRequest": {Nested: []Nested{

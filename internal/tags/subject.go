@@ -21,10 +21,17 @@ type Subject struct {
 	Special Special
 }
 
+// Applies reports whether a type can have AWS tags: it belongs to an AWS provider, or is a node class.
+func Applies(typ string) bool { return catalogue.IsAWS(typ) || NodeClassKind(typ) != "" }
+
+// NodeClassKind returns Karpenter or AutoMode for the type of a node class, and otherwise "".
+func NodeClassKind(typ string) string { return specials[typ].NodeClass }
+
 // New returns the subject for a type and its inputs.
 func New(typ string, inputs property.Map, provider Provider) Subject {
 	entry, known := catalogue.Lookup(typ, provider.Version)
-	return Subject{Type: typ, Inputs: prop.Root(inputs), Provider: provider, Known: known, Entry: entry, Special: specials[typ]}
+	special := specials[typ]
+	return Subject{Type: typ, Inputs: prop.Root(inputs), Provider: provider, Known: known || special.NodeClass != "", Entry: entry, Special: special}
 }
 
 // Place is somewhere in a resource's inputs that holds tags, or could.
@@ -46,6 +53,17 @@ type Place struct {
 
 // Effective returns the tags that reach AWS from the place.
 func (p Place) Effective() Set { return Read(p.Node).Over(p.Defaults) }
+
+// Check returns the rules that a tag breaks at the place.
+func (p Place) Check(tag Tag) []Breach {
+	breaches := p.Rules.Check(tag)
+	if p.InMetadata {
+		if breach, broken := CheckMetadataKey(tag); broken {
+			breaches = append(breaches, breach)
+		}
+	}
+	return breaches
+}
 
 func (s Subject) holds() bool { return s.Entry.Form.Holds() && s.Special.Filter == "" }
 
@@ -79,6 +97,8 @@ func (s Subject) ownDefaults() Set {
 	// The provider's check leaves the whole result in tagsAll, with defaults from TF_AWS_DEFAULT_TAGS_* variables.
 	checked := asDefaults(Read(s.Inputs.Get("tagsAll")))
 	checked.Hidden = nil
+	own := s.Inputs.Get(s.Entry.Property)
+	checked.Tags = slices.DeleteFunc(checked.Tags, func(tag Tag) bool { return !own.Unknown() && !own.Get(tag.Key).Absent() })
 	return s.Provider.Defaults.Over(checked)
 }
 

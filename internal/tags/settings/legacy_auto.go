@@ -1,28 +1,18 @@
-// Package settings reads the settings of the auto-tag and required-tags policies, for the pack and the CLI alike.
 package settings
 
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/autotag"
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/internal/tags"
-)
-
-// The policies whose settings this package reads.
-const (
-	AutoTagPolicy      = "auto-tag"
-	RequiredTagsPolicy = "required-tags"
 )
 
 // Auto is the auto-tag policy's configuration.
@@ -72,17 +62,15 @@ func ReadAuto(config check.Config) (*Auto, error) {
 	return &Auto{Keys: slices.Sorted(maps.Keys(settings.Tags)), tagger: tagger, values: settings.Tags}, err
 }
 
-// Unresolved is a tag that is left out, because a variable in its value has none.
-type Unresolved struct {
-	Key, Reason string
-}
-
 // Tags returns the tags for the stack that a URN is in, with their variables filled.
 func (a *Auto) Tags(deployment check.Deployment, resourceURN string) (property.Map, []Unresolved) {
 	tags := make(map[string]property.Value, len(a.Keys))
 	var unresolved []Unresolved
 	for _, key := range a.Keys {
-		value, err := expand(a.values[key], deployment, urn.URN(resourceURN))
+		value, err := "", scan(a.values[key], map[string]bool{})
+		if err == nil {
+			value, err = expand(a.values[key], placeOf(deployment, resourceURN).lookUp)
+		}
 		if err == nil && strings.Contains(key, "${") {
 			err = errors.New("variables work in values, not in keys")
 		}
@@ -109,64 +97,4 @@ func (a *Auto) Merge(deployment check.Deployment, resource *check.Resource) (aut
 		return autotag.Result{Inputs: resource.Inputs, Skips: []autotag.Skip{skip}}, unresolved, nil
 	}
 	return result, unresolved, err
-}
-
-// Refusals returns the errors that a merge joined.
-func Refusals(err error) []error {
-	if joined, ok := errors.Unwrap(err).(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	if err != nil {
-		return []error{err}
-	}
-	return nil
-}
-
-// expand fills each ${variable}. $${ stands for a literal ${.
-func expand(value string, deployment check.Deployment, resource urn.URN) (string, error) {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(value, "${")
-		if literal, escaped := strings.CutSuffix(before, "$"); found && escaped {
-			out.WriteString(literal + "${")
-			value = rest
-			continue
-		}
-		out.WriteString(before)
-		if !found {
-			return out.String(), nil
-		}
-		name, after, closed := strings.Cut(rest, "}")
-		if !closed {
-			return "", errors.New("a ${ has no closing }")
-		}
-		filled, err := lookUp(name, deployment, resource)
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(filled)
-		value = after
-	}
-}
-
-func lookUp(name string, deployment check.Deployment, resource urn.URN) (string, error) {
-	const notPassed = "%s has no value: only a preview or an update passes it"
-	variable := prop.Quote("${"+name+"}", false)
-	tag, isTag := strings.CutPrefix(name, "tag:")
-	value, hasTag := deployment.Tags[tag]
-	switch {
-	case name == "project" && resource.IsValid():
-		return string(resource.Project()), nil
-	case name == "stack" && resource.IsValid():
-		return string(resource.Stack()), nil
-	case name == "organization" && deployment.Organization != "":
-		return deployment.Organization, nil
-	case isTag && hasTag:
-		return value, nil
-	case name == "organization", isTag && deployment.Organization == "" && deployment.Tags == nil:
-		return "", fmt.Errorf(notPassed, variable)
-	case isTag:
-		return "", fmt.Errorf("%s has no value: the stack has no such tag", variable)
-	}
-	return "", fmt.Errorf("%s is not a variable: use ${project}, ${stack}, ${organization} or ${tag:NAME}", variable)
 }
