@@ -109,6 +109,15 @@ type Tagger struct {
 	included, excluded pattern.List
 }
 
+// Warnings has a line for each pattern of Include and Exclude that matches no type that this release knows.
+func (t *Tagger) Warnings() []string {
+	var warnings []string
+	for _, miss := range pattern.Unmatched(slices.Concat(t.options.include, t.options.exclude), tags.Types) {
+		warnings = append(warnings, miss.String())
+	}
+	return warnings
+}
+
 // New returns a Tagger, or an error that names the bad option.
 func New(opts ...Option) (*Tagger, error) {
 	tagger := &Tagger{options: options{conflict: ResourceWins, propagate: map[string]bool{}, retired: map[string]bool{}}}

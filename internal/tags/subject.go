@@ -24,6 +24,18 @@ type Subject struct {
 // Applies reports whether a type can have AWS tags: it belongs to an AWS provider, or is a node class.
 func Applies(typ string) bool { return catalogue.IsAWS(typ) || NodeClassKind(typ) != "" }
 
+// Types returns every known type that Applies.
+func Types() []string {
+	types := catalogue.Types()
+	for typ, special := range specials {
+		if special.NodeClass != "" {
+			types = append(types, typ)
+		}
+	}
+	slices.Sort(types)
+	return types
+}
+
 // NodeClassKind returns Karpenter or AutoMode for the type of a node class, and otherwise "".
 func NodeClassKind(typ string) string { return specials[typ].NodeClass }
 

@@ -3,7 +3,6 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,8 +33,8 @@ func placeOf(deployment check.Deployment, urn string) site {
 }
 
 type selector struct {
-	stacks    *regexp.Regexp
-	stackTags map[string]*regexp.Regexp
+	stacks    []string
+	stackTags map[string]string
 	types     pattern.List
 }
 
@@ -49,31 +48,20 @@ func (s Selectors) compile(named map[string]bool) (selector, error) {
 	if len(s.Stacks)+len(s.StackTags)+len(s.Types) == 0 {
 		return selector{}, errors.New("it has no selector; give it stacks, stackTags or types")
 	}
-	compiled := selector{stackTags: map[string]*regexp.Regexp{}}
+	compiled := selector{stacks: s.Stacks, stackTags: s.StackTags}
 	for _, text := range s.Stacks {
 		if slashes := strings.Count(text, "/"); slashes > 1 || slashes == 0 && !strings.Contains(text, "*") {
 			return selector{}, fmt.Errorf("stacks: %q can match nothing, since a stack is matched as project/stack; write %q", text, "*/"+text[strings.LastIndex(text, "/")+1:])
 		}
 	}
-	if len(s.Stacks) > 0 {
-		compiled.stacks = wildcards(s.Stacks...)
-	}
-	for name, value := range s.StackTags {
-		named[name], compiled.stackTags[name] = true, wildcards(value)
+	for name := range s.StackTags {
+		named[name] = true
 	}
 	var err error
 	if compiled.types, err = pattern.ParseTypes(s.Types); err != nil {
 		return selector{}, fmt.Errorf("types: %w", err)
 	}
 	return compiled, nil
-}
-
-func wildcards(patterns ...string) *regexp.Regexp {
-	quoted := make([]string, len(patterns))
-	for i, text := range patterns {
-		quoted[i] = strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `.*`)
-	}
-	return regexp.MustCompile(`(?s)^(?:` + strings.Join(quoted, "|") + `)$`)
 }
 
 // match reports whether a scope may apply. With a doubt, a selector could not be judged.
@@ -83,14 +71,14 @@ func (s selector) match(at site, types ...string) (applies bool, doubt string) {
 	}
 	if s.stacks != nil && at.stack == "" {
 		doubt = "the stack's name is not known"
-	} else if s.stacks != nil && !s.stacks.MatchString(at.project+"/"+at.stack) {
+	} else if s.stacks != nil && !slices.ContainsFunc(s.stacks, func(text string) bool { return pattern.Glob(text, at.project+"/"+at.stack) }) {
 		return false, ""
 	}
 	if len(s.stackTags) > 0 && at.Tags == nil {
 		return true, "the stack's tags are not known"
 	}
 	for name, wanted := range s.stackTags {
-		if value, found := at.Tags[name]; !found || !wanted.MatchString(value) {
+		if value, found := at.Tags[name]; !found || !pattern.Glob(wanted, value) {
 			return false, ""
 		}
 	}
