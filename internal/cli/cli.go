@@ -33,7 +33,7 @@ type app struct {
 }
 
 // commands are those that files have registered.
-var commands = []func(*app) *cobra.Command{(*app).auditCommand, (*app).planCommand, (*app).checkCommand, (*app).explainCommand}
+var commands = []func(*app) *cobra.Command{(*app).auditCommand, (*app).planCommand, (*app).checkCommand, (*app).explainCommand, (*app).bundleCommand}
 
 // register adds a command to every pack.
 func register(command func(*app) *cobra.Command) bool {

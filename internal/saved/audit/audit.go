@@ -73,13 +73,18 @@ func New(pack check.Pack, config *packconfig.File) (*Auditor, error) {
 
 // Run audits every stack in the inputs.
 func (a *Auditor) Run(inputs state.Inputs) *Report {
-	report := &Report{Pack: a.pack, CoverageKeys: a.coverage.keys}
-	report.Stacks, report.Unread = state.Map(inputs, a.stack)
+	return a.Report(state.Map(inputs, a.Judge))
+}
+
+// Report puts together the stacks that Judge gave.
+func (a *Auditor) Report(stacks []*Stack, unread state.Unread) *Report {
+	report := &Report{Pack: a.pack, Stacks: stacks, Unread: unread, CoverageKeys: a.coverage.keys}
 	report.Except(a.exceptions)
 	return report
 }
 
-func (a *Auditor) stack(file string, saved *state.Stack) *Stack {
+// Judge runs the policies on one stack. It may be called concurrently.
+func (a *Auditor) Judge(file string, saved *state.Stack) *Stack {
 	stackWide := make(chan check.Result)
 	go func() { stackWide <- a.runner.Stack(saved.Deployment(), saved.Checked()) }()
 	result, coverage := a.resources(saved)
