@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [aws, cloudinit, install]
+  build-tags: [aws, cloudinit, install, promises]
 
 linters:
   default: standard

@@ -3,6 +3,7 @@
 MODULES       := . examples tests tests/bridge
 VERSION        = $(shell sed -n 's/^version: //p' PulumiPolicy.yaml)
 PULUMI_VERSION = $(shell cd tests/cli && go list -m -f '{{.Version}}' github.com/pulumi/pulumi/pkg/v3)
+NEWEST_SDK    := v3.281.0
 
 AWS_PACKAGES  := terraform-provider-aws=6.46.0 moto=5.1.22 flask flask-cors
 LINT_PACKAGES := golangci-lint=2.12.2
@@ -19,7 +20,7 @@ E2E := go test -C tests -count=1 -vet=off -timeout 40m
 
 .DELETE_ON_ERROR:
 .PHONY: help demo build tools test test-unit test-e2e test-race test-aws test-cloud-init test-install \
-	lint generate check-generated bench dist clean
+	test-newest-sdk test-promises lint generate check-generated bench dist clean
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  make %-16s %s\n", $$1, $$2}' Makefile
@@ -62,11 +63,17 @@ test-cloud-init: $(CLOUD_INIT) ## compare verdicts with cloud-init's parser; nee
 test-install: bin/pulumi ## each way to install, outside the checkout; needs git
 	$(E2E) -tags install ./install/...
 
+test-newest-sdk: bin/pulumi ## the unit tests and the transforms' engine tests on Pulumi's newest SDK; needs git
+	.ci/with-sdk $(NEWEST_SDK) sh -c 'go test -vet=off ./... && $(E2E) ./transforms/...'
+
+test-promises: bin/pulumi ## the released API, examples and config against the work tree; needs git's history
+	$(E2E) -tags promises ./promises/...
+
 lint: $(GOLANGCI_LINT) $(ACTIONLINT) ## go vet and golangci-lint on every module, and actionlint
 	$(ACTIONLINT)
 	@status=0; for module in $(MODULES); do \
 		echo "lint $$module"; \
-		go vet -C $$module -tags aws,cloudinit,install ./... || status=1; \
+		go vet -C $$module -tags aws,cloudinit,install,promises ./... || status=1; \
 		(cd $$module && '$(CURDIR)/$(GOLANGCI_LINT)' run --allow-parallel-runners ./...) || status=1; \
 	done; exit $$status
 

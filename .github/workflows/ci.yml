@@ -18,6 +18,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # make test-promises reads the released commit
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
