@@ -2,14 +2,31 @@
 package printable
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Line escapes line breaks, control and direction characters, and the Pulumi CLI's colour directives.
+// logCommand matches what a CI runner obeys in a job's output: GitHub's ::name:: at the start of a line, and anywhere its
+// older ##[name], Azure's ##vso[ and TeamCity's ##teamcity[.
+var logCommand = regexp.MustCompile(`^[\pZ]*::|##[A-Za-z]*\[`)
+
+// Line escapes line breaks, control and direction characters, the Pulumi CLI's colour directives and CI runners' commands.
 func Line(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		text = graphic(text)
+	}
+	if strings.Contains(text, "##") || strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = logCommand.ReplaceAllStringFunc(text, commandEscapes.Replace)
+	}
+	return strings.ReplaceAll(text, "<{%", `<{\x25`)
+}
+
+var commandEscapes = strings.NewReplacer("::", `\x3a:`, "##", `#\x23`)
+
+func graphic(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {
@@ -19,7 +36,7 @@ func Line(text string) string {
 		quoted := strconv.QuoteRune(r)
 		out.WriteString(quoted[1 : len(quoted)-1])
 	}
-	return strings.ReplaceAll(out.String(), "<{%", `<{\x25`)
+	return out.String()
 }
 
 // Shorten cuts text to at most limit characters and an ellipsis.

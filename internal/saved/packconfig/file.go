@@ -1,4 +1,4 @@
-// Package packconfig reads Pulumi's policy-pack config file, in both versions, and adds exceptions to it.
+// Package packconfig reads Pulumi's policy-pack config file, in both versions, and writes baselines, exceptions and settings to it.
 package packconfig
 
 import (
@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
@@ -40,12 +39,7 @@ type File struct {
 
 // Load reads the file at path.
 func Load(path string) (*File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
+	data, err := read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +48,16 @@ func Load(path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return parsed, nil
+}
+
+// read stops one byte past the limit, which Parse then refuses.
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, maxSize+1))
 }
 
 // Parse reads a file's bytes.
@@ -176,7 +180,7 @@ func parsePolicy(raw json.RawMessage) (harness.PolicyConfig, error) {
 	if jsontext.Value(level).Kind() != '"' || json.Unmarshal(level, &config.Level) != nil {
 		return config, errors.New(`it takes a level such as "advisory", or an object of settings whose "enforcementLevel" is one`)
 	}
-	levels := []string{string(check.Advisory), string(check.Mandatory), string(check.Remediate), string(check.Disabled)}
+	levels := harness.Levels()
 	if !slices.Contains(levels, string(config.Level)) {
 		return config, fmt.Errorf("%q is not an enforcement level; %s", config.Level, suggest.Hint(string(config.Level), levels))
 	}

@@ -76,7 +76,7 @@ func (o *object) edit(name string, change func(*object) error) error {
 	return set(o, name, nested)
 }
 
-func set[T string | object | []jsontext.Value](o *object, name string, value T) error {
+func set[T string | object | jsontext.Value | []jsontext.Value](o *object, name string, value T) error {
 	text, err := json.Marshal(value, jsontext.PreserveRawStrings(true))
 	if err != nil {
 		return err
