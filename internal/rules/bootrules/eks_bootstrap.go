@@ -21,6 +21,7 @@ var eksBootstrap = check.Policy{
 		"`Start-EKSBootstrap.ps1`, a call of `nodeadm init`, and missing or wrong cluster values and labels on AL2 and Bottlerocket.\n\n" +
 		"Needs the whole stack: everything about merging and the group's `amiType`, a missing bootstrap, and the comparison with the cluster.",
 	RemediationSteps: "Write the user data for the group's AMI family. In Go, the userdata builders give the merged form with no Cluster, and the whole bootstrap with one.",
+	ChecksUserData:   true,
 	Severity:         check.Critical,
 	Level:            check.Mandatory,
 	Checks: check.Checks{Resource: eachDocument(checkBootstrap), Stack: func(pass *check.Pass, stack *check.Stack) {

@@ -20,6 +20,7 @@ var nodeadmConfig = check.Policy{
 		"- node labels that the kubelet refuses, in `--node-labels` and in a node group's `labels`\n\n" +
 		"Needs the whole stack: the comparison with the cluster, and missing fields in a template that names no image.",
 	RemediationSteps: "Mend the field that the finding names. In Go, userdata.AL2023 writes the NodeConfig from the cluster's Outputs.",
+	ChecksUserData:   true,
 	Severity:         check.Critical,
 	Level:            check.Mandatory,
 	Checks: check.Checks{

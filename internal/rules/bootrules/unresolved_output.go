@@ -18,9 +18,10 @@ var unresolvedOutput = check.Policy{
 		"Unknown inputs are unchecked in a preview, and checked in the update.",
 	RemediationSteps: "Build the text inside apply, or with the SDK's helper for it: pulumi.Sprintf, pulumi.interpolate or Output.format. " +
 		"In Go, package userdata builds user data from Outputs.",
-	Severity: check.Critical,
-	Level:    check.Mandatory,
-	Checks:   check.Checks{Resource: checkUnresolvedOutputs},
+	ChecksUserData: true,
+	Severity:       check.Critical,
+	Level:          check.Mandatory,
+	Checks:         check.Checks{Resource: checkUnresolvedOutputs},
 }
 
 func checkUnresolvedOutputs(pass *check.Pass, resource *check.Resource) {

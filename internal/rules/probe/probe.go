@@ -4,7 +4,6 @@ package probe
 import (
 	"encoding/base64"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
@@ -49,7 +48,7 @@ const (
 // UserData checks data as EC2 would store it, not in base64. Of the policies it runs those about user data.
 func UserData(policies []check.Policy, data []byte, secret bool, target Target) check.Result {
 	policies = slices.DeleteFunc(slices.Clone(policies), func(policy check.Policy) bool {
-		return !strings.HasPrefix(policy.Name, "user-data-") && !slices.Contains([]string{"unresolved-output", "nodeadm-config", "eks-bootstrap"}, policy.Name)
+		return !harness.ChecksUserData(policy)
 	})
 	runner, err := harness.NewRunner(policies, nil)
 	if err != nil {
