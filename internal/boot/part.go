@@ -2,6 +2,7 @@ package boot
 
 import (
 	"net/textproto"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,9 @@ const (
 	BootstrapScript = "bootstrap.sh"
 	Nodeadm         = "nodeadm"
 )
+
+// BootstrapPath is where EKS's AMIs have BootstrapScript.
+const BootstrapPath = "/etc/eks/" + BootstrapScript
 
 // Part is a MIME part, or the whole of a bare document.
 type Part struct {
@@ -82,12 +86,21 @@ func (p *Part) parseScript() shell.Script {
 	case Script, Boothook:
 		// The marker is a comment to the shell, but hides the #! line.
 		if body := strings.ReplaceAll(p.Body, "\r\n", "\n"); shell.IsShell(p.Program()) {
-			return shell.Parse(body, BootstrapScript, Nodeadm)
+			return parseShell(body)
 		}
 	case CloudConfig:
 		return p.commands()
 	}
 	return shell.Script{}
+}
+
+// parseShell keeps EKS's own bootstrap.sh. Other software has a script of that name too.
+func parseShell(text string) shell.Script {
+	script := shell.Parse(text, BootstrapScript, Nodeadm)
+	script.Calls = slices.DeleteFunc(script.Calls, func(call shell.Call) bool {
+		return call.Program == BootstrapScript && path.Clean(call.Path) != BootstrapPath
+	})
+	return script
 }
 
 // Program returns a script as cloud-init writes it out.
@@ -115,7 +128,7 @@ func (p *Part) commands() shell.Script {
 			if len(script.Calls) >= maxCommands || !strings.Contains(command, BootstrapScript) && !strings.Contains(command, Nodeadm) {
 				continue
 			}
-			for _, call := range shell.Parse(command, BootstrapScript, Nodeadm).Calls {
+			for _, call := range parseShell(command).Calls {
 				call.Line = yamltree.LineOf(item, call.Line)
 				for i := range call.Args {
 					call.Args[i].Line, call.Args[i].Column = yamltree.LineOf(item, call.Args[i].Line), 0

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/base/credential"
 	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 )
 
@@ -14,6 +13,8 @@ import (
 type Position struct {
 	Part         *Part
 	Line, Column int
+	// Token is faulty text on the line that is known to be no credential, so that an excerpt may show it.
+	Token string
 }
 
 // At returns a position in the body.
@@ -39,14 +40,10 @@ var lineStarts = PerPart(func(p *Part) []int {
 	return starts
 })
 
-// redactedLines are redacted with the whole body in view, since a private key spans many of them.
-var redactedLines = PerPart(func(p *Part) []string { return strings.Split(credential.Redact(p.Body), "\n") })
-
-func (p *Part) excerpt(line int) string {
-	// More than is shown, and little enough that a flood of findings on one line stays cheap.
-	const longest = 1024
-	text := redactedLines(p)[line-1]
-	return strings.TrimRight(text[:min(len(text), longest)], "\r")
+// lineText returns a line of the body, which must have it.
+func (p *Part) lineText(line int) string {
+	text, _, _ := strings.Cut(p.Body[lineStarts(p)[line-1]:], "\n")
+	return text
 }
 
 // Start returns the position of the body's first line that is not blank.
@@ -54,7 +51,7 @@ func (p *Part) Start() Position {
 	return p.AtOffset(len(p.Body) - len(strings.TrimLeft(p.Body, " \t\r\n")))
 }
 
-// Finding returns a certain finding at the position, with the line as its excerpt unless that may be secret.
+// Finding returns a certain finding at the position, with an excerpt of the line unless the document is secret.
 func (at Position) Finding(fault, effect, fix string) check.Finding {
 	part := at.Part
 	finding := part.Document.Finding(fault, effect, fix)
@@ -65,7 +62,7 @@ func (at Position) Finding(fault, effect, fix string) check.Finding {
 		finding.Line, finding.Column = part.Line, 0
 	}
 	if !part.Document.Node.Secret() {
-		finding.Excerpt = part.excerpt(line)
+		finding.Excerpt = excerpt(part.lineText(line), at.Column, append(quotedIn(fault), at.Token))
 	}
 	return finding
 }

@@ -44,7 +44,7 @@ func TestCheckReadsEveryWayOfSaving(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inFolder(t, map[string]string{"good": save(script), "bad": save(brokenScript)})
 			run(plumbline(), "", "check", "good").expect(t, 0, "No findings in 1 file.")
-			run(plumbline(), "", "check", "good", "bad").expect(t, 1, "bad:5:11: mandatory: ", "[user-data-syntax]", "5 | echo done \"now\n    |           ^\n")
+			run(plumbline(), "", "check", "good", "bad").expect(t, 1, "bad:5:11: mandatory: ", "[user-data-syntax]", "5 | echo done \"…\n    |           ^\n")
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
 )
 
 // Match is a credential at text[Start:End].
@@ -23,43 +24,6 @@ const (
 	AWSKeyID     = "an AWS access key id"
 	AWSSecretKey = "an AWS secret access key"
 )
-
-type rule struct {
-	kind    string
-	hints   []string // lower case; one is on every matching line, which spares most lines the expression
-	pattern string   // the last group is the credential
-	certain bool
-}
-
-var rules = []rule{
-	{
-		AWSSecretKey,
-		[]string{"secret"},
-		`(?i)secret_?(?:access_?)?key["']?\s*[=: ]\s*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`, true,
-	},
-	{AWSKeyID, []string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, false},
-	{
-		"a GitHub token",
-		[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"},
-		`\b(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})`, true,
-	},
-	{"a GitLab token", []string{"glpat-", "glrt-"}, `\b(gl(?:pat|rt)-[\w-]{20,})`, true},
-	{"a Slack token", []string{"xox"}, `\b(xox[abprs]-\d{6,}-[\w-]{10,})`, true},
-	{"a Slack webhook", []string{"hooks.slack"}, `hooks\.slack\.com/services/(T\w+/B\w+/\w{20,})`, true},
-	{"a Pulumi access token", []string{"pul-"}, `\b(pul-[0-9a-f]{40})\b`, true},
-	{"an npm token", []string{"npm_"}, `\b(npm_[A-Za-z0-9]{36})\b`, true},
-	{"a Vault token", []string{"hvs."}, `\b(hvs\.[\w-]{24,})`, true},
-	{"a Tailscale key", []string{"tskey-"}, `\b(tskey-[a-z]+-\w{6,}-\w{16,})`, false},
-	{"a password in a URL", []string{"@"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
-	{"a bearer token", []string{"bearer "}, `(?i)bearer ([\w.~+/=-]{20,})`, false},
-	{"a password", []string{"chpasswd"}, `["' ][a-z_][\w-]*:([^\s"']{4,})["']?\s*\|\s*(?:sudo\s+)?chpasswd`, false},
-	{"a password", []string{"--password ", "login "}, `(?:--password|docker login[^|;&]* -p) +["']?([^\s"';,]{6,})`, false},
-	{
-		"a password or token",
-		[]string{"pass", "secret", "token", "key"},
-		`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:api|secret|license)[_-]?key)["']?\s*[=:]\s*["']?([^\s"';,]{6,})`, false,
-	},
-}
 
 // Expressions are compiled on first use, to keep start-up short.
 var compiled = sync.OnceValue(func() []*regexp.Regexp {
@@ -85,6 +49,7 @@ func Find(text string) []Match {
 func Redact(text string) string {
 	var out strings.Builder
 	done := 0
+	text = redactEncoded(text)
 	for _, m := range candidates(text) {
 		if value := text[m.Start:m.End]; !isReference(value) {
 			out.WriteString(text[done:m.Start] + "[redacted]" + strings.Repeat("\n[redacted]", strings.Count(value, "\n")))
@@ -95,6 +60,17 @@ func Redact(text string) string {
 		return text
 	}
 	return out.String() + text[done:]
+}
+
+// redactEncoded replaces each word of base64 that holds a credential.
+func redactEncoded(text string) string {
+	for offset, decoded := range unwrap.Embedded(text) {
+		if len(Find(decoded)) > 0 {
+			rest := strings.TrimLeft(text[offset:], "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")
+			return text[:offset] + "[redacted]" + redactEncoded(rest)
+		}
+	}
+	return text
 }
 
 func candidates(text string) []Match {
@@ -156,6 +132,9 @@ func isReference(value string) bool {
 	return false
 }
 
+// cmdletVerbs start the PowerShell commands that fetch or make a value.
+var cmdletVerbs = []string{"get", "new", "read", "invoke", "convertto", "convertfrom", "import", "request", "receive", "select", "join", "generate", "use"}
+
 func plausible(value string, certain bool) bool {
 	if strings.Contains(value, "EXAMPLE") || strings.Contains(strings.ToUpper(value), "XXXXXXXX") {
 		return false
@@ -171,6 +150,9 @@ func plausible(value string, certain bool) bool {
 		if strings.HasPrefix(lower, prefix) {
 			return false
 		}
+	}
+	if verb, _, isCommand := strings.Cut(lower, "-"); isCommand && slices.Contains(cmdletVerbs, verb) {
+		return false
 	}
 	// Words, names and paths are settings (`token: required`, `SECRET=shop/db`); a credential mixes in more.
 	hasLetter := strings.ContainsAny(lower, "abcdefghijklmnopqrstuvwxyz")

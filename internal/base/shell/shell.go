@@ -3,10 +3,12 @@ package shell
 
 import (
 	"errors"
-	"io"
+	"iter"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -17,24 +19,28 @@ type Script struct {
 	Calls []Call
 	// Unset are the plain ${name} expansions of names that stand nowhere else in the script.
 	Unset []Expansion
+	// Doubled are the names written after $$, as a template escapes a variable. To the shell that is its process id.
+	Doubled []Expansion
 	// Err is the first syntax error that the script would reach.
 	Err *Error
 }
 
 // Call is one call of a program.
 type Call struct {
-	// Program is the base name.
-	Program string
-	Args    []Word
-	Line    int
-	// Guarded is set where a test decides whether the call runs.
+	// Program is the base name, and Path the program as it was written.
+	Program, Path string
+	Args          []Word
+	Line          int
+	// Guarded is set where the call may never run, or the script allows for its failure.
 	Guarded bool
 }
 
 // Word is an argument. Text has a $ in place of each expansion, and then Literal is false.
 type Word struct {
-	Text         string
-	Literal      bool
+	Text    string
+	Literal bool
+	// Splits is set where an expansion may make it any number of words.
+	Splits       bool
 	Line, Column int
 }
 
@@ -44,128 +50,119 @@ type Expansion struct {
 	Line, Column int
 }
 
-// Error is a syntax error.
-type Error struct {
-	// Text may quote the script.
-	Text         string
-	Line, Column int
-	// Certain is set where bash is known to refuse the script too. This parser is stricter in places.
-	Certain bool
-}
-
 // Parse reads a script, and notes the calls of the watched programs.
 func Parse(text string, watched ...string) Script {
-	// bash takes any bytes, and this parser only UTF-8.
-	text = strings.ToValidUTF8(text, "?")
-	w, finished := walker{watched: watched}, false
-	parser := syntax.NewParser(syntax.Variant(syntax.LangBash))
-	// The loop is never left early: the parser goes on yielding after a break, which panics.
-	for statement, err := range parser.StmtsSeq(&depthGuard{strings.NewReader(text)}) {
-		switch {
-		case finished:
-		case err != nil:
-			w.script.Err, finished = describe(err, text), true
-		default:
+	text = readable(text)
+	script := parse(text, watched)
+	// bash takes some text that this parser refuses. Each respelling keeps the lines, and hides no fault of bash's.
+	for range maxRespellings {
+		if script.Err == nil {
+			break
+		}
+		respelt := respell(text, script.Err)
+		if respelt == text {
+			break
+		}
+		again := parse(respelt, watched)
+		if again.Err != nil && again.Err.Line <= script.Err.Line {
+			break
+		}
+		text, script = respelt, again
+	}
+	return script
+}
+
+// readable is needed since bash takes any bytes, and this parser only UTF-8.
+func readable(text string) string { return strings.ToValidUTF8(text, "?") }
+
+func parse(text string, watched []string) Script {
+	w := walker{watched: watched, unset: unsetNames(text)}
+	// Most scripts have nothing to note, and a walk costs as much as the parse.
+	worthWalking := len(w.unset) > 0 || strings.Contains(text, "$$") || mayHoldRefusal(text) ||
+		slices.ContainsFunc(watched, func(program string) bool { return strings.Contains(text, program) })
+	for statement, err := range reached(text, syntax.LangBash) {
+		if err != nil {
+			w.script.Err = describe(err, text)
+		} else if worthWalking {
 			w.walk(statement)
-			// bash reads a line at a time, so what follows an exit may be any payload.
-			call, isCall := statement.Cmd.(*syntax.CallExpr)
-			finished = isCall && len(call.Args) > 0 && call.Args[0].Lit() == "exit"
+		}
+		if w.script.Err != nil {
+			break
 		}
 	}
-	// bash falls back on nested subshells where (( is not arithmetic; this parser does not.
-	if err := w.script.Err; err != nil && !err.Certain && err.Column > 0 {
-		if lines := strings.Split(text, "\n"); err.Line <= len(lines) && strings.Contains(lines[max(err.Line, 1)-1], "((") {
-			return Script{Calls: w.script.Calls}
+	return w.finish()
+}
+
+// Statements yields the top-level statements that bash would reach, up to the first that does not parse.
+func Statements(text string) iter.Seq[*syntax.Stmt] {
+	return func(yield func(*syntax.Stmt) bool) {
+		for statement, err := range reached(readable(text), syntax.LangBash) {
+			if err != nil || !yield(statement) {
+				return
+			}
 		}
 	}
-	if !w.imports && w.script.Err == nil {
-		w.script.Unset = unset(w.expansions, text)
+}
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
+// reached yields statements up to an error or to the script's end. A shell reads a command at a time, so what follows
+// an exit may be any payload.
+func reached(text string, language syntax.LangVariant) iter.Seq2[*syntax.Stmt, error] {
+	return func(yield func(*syntax.Stmt, error) bool) {
+		parser, _ := parsers.Get().(*syntax.Parser)
+		defer parsers.Put(parser)
+		syntax.Variant(language)(parser)
+		source, finished := strings.NewReader(text), false
+		// The loop is never left early: the parser goes on yielding after a break, which panics.
+		for statement, err := range parser.StmtsSeq(&depthGuard{source}) {
+			if !finished && (!yield(statement, err) || err != nil || leaves(statement)) {
+				finished = true
+				source.Reset("")
+			}
+		}
 	}
-	return w.script
+}
+
+// leaves reports whether a statement ends the script: an exit, or an exec of a program.
+func leaves(statement *syntax.Stmt) bool {
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if !isCall || len(call.Args) == 0 || statement.Background {
+		return false
+	}
+	name := call.Args[0].Lit()
+	return name == "exit" || name == "exec" && len(call.Args) > 1
 }
 
 var errTooDeep = errors.New("it nests too deeply to be checked")
 
 // depthGuard stops the recursive parser before it can overflow the stack, which no recover would catch.
-type depthGuard struct{ io.Reader }
+type depthGuard struct{ *strings.Reader }
 
 func (g *depthGuard) Read(buffer []byte) (int, error) {
-	// About 500 levels of nesting.
-	const maxFrames = 4000
+	// About 500 levels of nesting. Counting frames is slow, and a short text cannot nest far enough to matter.
+	const maxFrames, short = 4000, 16 << 10
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
+	if g.Size() > short && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, errTooDeep
 	}
 	return g.Reader.Read(buffer)
 }
 
-func describe(err error, text string) *Error {
-	parseError, ok := errors.AsType[syntax.ParseError](err)
-	if !ok {
-		if language, ok := errors.AsType[syntax.LangError](err); ok {
-			return &Error{Text: language.Feature + " is not bash", Line: int(language.Pos.Line()), Column: int(language.Pos.Col())}
-		}
-		return &Error{Text: err.Error(), Line: 1}
-	}
-	described := &Error{Text: parseError.Text, Line: int(parseError.Pos.Line()), Column: int(parseError.Pos.Col())}
-	if word, unclosed := strings.CutPrefix(parseError.Text, "unclosed here-document "); unclosed {
-		return describeHereDocument(described, strings.Trim(word, "`'\""), text)
-	}
-	for _, sure := range []string{"can only be used", "must be followed by `then`", "must be followed by `do`", "must end with", "can only immediately follow"} {
-		described.Certain = described.Certain || strings.Contains(parseError.Text, sure)
-	}
-	// bash parses these only when it expands them.
-	lazy := strings.Contains(parseError.Text, "((") || strings.Contains(parseError.Text, "${") || strings.Contains(parseError.Text, "\"`\"")
-	described.Certain = !lazy && (described.Certain || parseError.Incomplete) && !mayBeInHereDocument(text, described.Line)
-	return described
-}
-
-// mayBeInHereDocument errs towards yes: bash does not parse the expansions in one until it runs the command.
-func mayBeInHereDocument(text string, line int) bool {
-	terminator, number := "", 0
-	for current := range strings.Lines(text) {
-		if number++; number == line {
-			break
-		}
-		if terminator != "" {
-			if strings.TrimSpace(current) == terminator {
-				terminator = ""
-			}
-		} else if _, after, found := strings.Cut(current, "<<"); found && !strings.HasPrefix(after, "<") {
-			if words := strings.Fields(strings.TrimPrefix(after, "-")); len(words) > 0 {
-				terminator = strings.Trim(words[0], `'"\`)
+// Interpreter returns the base name of the program on a script's #! line, or "" if it has none.
+func Interpreter(text string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if line, hasShebang := strings.CutPrefix(first, "#!"); hasShebang {
+		for word := range strings.FieldsSeq(line) {
+			if name := path.Base(word); name != "env" && !strings.HasPrefix(word, "-") {
+				return name
 			}
 		}
 	}
-	return terminator != ""
-}
-
-// describeHereDocument looks for the line that was meant to end the document. bash lets one run to the end of the file,
-// so it is a certain fault only where commands are swallowed.
-func describeHereDocument(described *Error, word, text string) *Error {
-	lines := strings.Split(text, "\n")
-	for i := described.Line; i < len(lines); i++ {
-		if strings.TrimSpace(lines[i]) == word {
-			return &Error{
-				Text: "the end of a here-document has white space around it, so the document swallows the rest of the script",
-				Line: i + 1, Column: 1, Certain: strings.TrimSpace(strings.Join(lines[i+1:], "")) != "",
-			}
-		}
-	}
-	return described
+	return ""
 }
 
 // IsShell reports whether a script is for a shell that bash can parse. One without a #! line is.
 func IsShell(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	interpreter, hasShebang := strings.CutPrefix(first, "#!")
-	if !hasShebang {
-		return true
-	}
-	for word := range strings.FieldsSeq(interpreter) {
-		if name := path.Base(word); name != "env" && !strings.HasPrefix(word, "-") {
-			return name == "bash" || name == "sh" || name == "dash" || name == "ash"
-		}
-	}
-	return false
+	return slices.Contains([]string{"", "bash", "sh", "dash", "ash"}, Interpreter(text))
 }

@@ -15,6 +15,8 @@ type Match struct {
 	// Offset is where it starts or, when Encoded, where the base64 that holds it starts.
 	Offset  int
 	Encoded bool
+	// Text is the start of what the SDK left.
+	Text string
 	// Language is the SDK's, and Fix is how a program in it builds such text.
 	Language, Fix string
 	Likely        bool
@@ -31,7 +33,7 @@ const (
 	pythonFix = "build the text with Output.format or Output.json_dumps, or inside apply"
 	dotnetFix = "build the text with Output.Format or Output.JsonSerialize, or inside Apply"
 	javaFix   = "build the text with Output.format, or inside applyValue"
-	goFix     = "build the text with pulumi.Sprintf or a userdata builder, or inside ApplyT"
+	goFix     = "build the text with pulumi.Sprintf, or inside ApplyT"
 
 	// gap is a space, or the line break that a YAML writer put in its place. quote is ' as JSON and shells escape it.
 	gap   = `(?:\s|\\n|\\)+`
@@ -85,6 +87,17 @@ func Find(text string) []Match {
 	return found
 }
 
+// builders are each language's functions that write user data from Outputs.
+var builders = map[string]string{"Go": "a userdata builder", "Node.js": "a plumbline.userdata builder", "Python": "a pulumi_plumbline.userdata builder"}
+
+// UserDataFix is Fix for a match in user data.
+func (m Match) UserDataFix() string {
+	if builder, exists := builders[m.Language]; exists {
+		return m.Fix + ", or use " + builder
+	}
+	return m.Fix
+}
+
 // In reports whether text holds a stringified Output.
 func In(text string) bool { return len(Find(text)) > 0 }
 
@@ -95,7 +108,7 @@ func findPlain(text string) []Match {
 			continue
 		}
 		for _, at := range compiled()[i].FindAllStringIndex(text, maxMatches) {
-			match := Match{Offset: at[0], Language: m.language, Fix: m.fix}
+			match := Match{Offset: at[0], Text: text[at[0]:at[1]], Language: m.language, Fix: m.fix}
 			if m.pattern == goAddress {
 				if !looksLikeAddress(text[at[0]+len("{0x") : at[1]-1]) {
 					continue

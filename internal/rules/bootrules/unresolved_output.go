@@ -17,7 +17,7 @@ var unresolvedOutput = check.Policy{
 		"It reads every input of every provider: keys, secrets, text assets, and whatever is under base64, gzip and MIME. " +
 		"Unknown inputs are unchecked in a preview, and checked in the update.",
 	RemediationSteps: "Build the text inside apply, or with the SDK's helper for it: pulumi.Sprintf, pulumi.interpolate or Output.format. " +
-		"In Go, package userdata builds user data from Outputs.",
+		"Plumbline's builders write user data from Outputs.",
 	ChecksUserData: true,
 	Severity:       check.Critical,
 	Level:          check.Mandatory,
@@ -41,7 +41,7 @@ func checkUnresolvedOutputs(pass *check.Pass, resource *check.Resource) {
 func noteworthy(value property.Value) bool {
 	switch {
 	case value.IsString():
-		return value.AsString() == prop.Hidden || stringified.In(value.AsString())
+		return prop.At("", value).Unknown() || stringified.In(value.AsString())
 	case value.IsMap():
 		for key, entry := range prop.All(value.AsMap()) {
 			if stringified.In(key) || noteworthy(entry) {
@@ -55,7 +55,7 @@ func noteworthy(value property.Value) bool {
 			}
 		}
 	}
-	return value.IsComputed() || value.IsAsset() || value.IsArchive()
+	return value.IsComputed() || prop.IsEncrypted(value) || value.IsAsset() || value.IsArchive()
 }
 
 const deployedAsText = "that text will be deployed in place of its value"
@@ -122,7 +122,10 @@ func (s outputScan) text(path, where, text string) {
 }
 
 func (s outputScan) userData(document *boot.Document) {
-	const effect = "the instance will get that text in place of its value"
+	report := func(at boot.Position, match stringified.Match) {
+		at.Token, match.Fix = match.Text, match.UserDataFix()
+		s.pass.Report(outputFinding(at.Finding("", "", ""), match, "", "the instance will get that text in place of its value"))
+	}
 	if document.Node.Unknown() {
 		unchecked(s.pass, s.resource, document.Node)
 	}
@@ -133,7 +136,7 @@ func (s outputScan) userData(document *boot.Document) {
 		}
 		for _, match := range stringified.Find(part.Body) {
 			inParts = true
-			s.pass.Report(outputFinding(part.AtOffset(match.Offset).Finding("", "", ""), match, "", effect))
+			report(part.AtOffset(match.Offset), match)
 		}
 	}
 	lastLine := 0
@@ -144,7 +147,7 @@ func (s outputScan) userData(document *boot.Document) {
 		}
 		lastLine = at.Line
 		at.Part, at.Line = document.PartAt(at.Line)
-		s.pass.Report(outputFinding(at.Finding("", "", ""), match, "", effect))
+		report(at, match)
 	}
 }
 

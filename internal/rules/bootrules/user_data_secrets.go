@@ -28,8 +28,14 @@ func checkSecrets(pass *check.Pass, data userData) {
 	if !data.MIME.Whole() {
 		parts = []*boot.Part{data.Whole()}
 	}
+	// The pass cuts a flood short, and says so. This only spares the work of wording more than it would keep.
+	const mostWorded = 100
+	worded := map[bool]int{}
 	for _, part := range parts {
 		report := func(offset int, match credential.Match, where string) {
+			if worded[match.Certain]++; worded[match.Certain] > mostWorded {
+				return
+			}
 			finding := part.AtOffset(offset).Finding("it holds "+match.Kind+where, "anyone who can describe the instance can read it",
 				"rotate it, and fetch it at boot or use the instance's role")
 			finding.Excerpt, finding.Likely = "", !match.Certain
@@ -40,7 +46,7 @@ func checkSecrets(pass *check.Pass, data userData) {
 		}
 		for offset, decoded := range unwrap.Embedded(part.Body) {
 			if matches := credentialsIn(decoded); len(matches) > 0 {
-				report(offset, matches[0], " under base64")
+				report(offset, matches[max(0, slices.IndexFunc(matches, func(m credential.Match) bool { return m.Certain }))], " under base64")
 			}
 		}
 	}
@@ -50,14 +56,9 @@ func checkSecrets(pass *check.Pass, data userData) {
 func credentialsIn(text string) []credential.Match {
 	matches := credential.Find(text)
 	hasSecretKey := slices.ContainsFunc(matches, func(m credential.Match) bool { return m.Kind == credential.AWSSecretKey })
-	matches = slices.DeleteFunc(matches, func(m credential.Match) bool {
+	return slices.DeleteFunc(matches, func(m credential.Match) bool {
 		before := text[max(0, m.Start-200):m.Start]
 		line := before[strings.LastIndexByte(before, '\n')+1:]
 		return m.Kind == credential.AWSKeyID && hasSecretKey || !m.Certain && m.Kind != credential.AWSKeyID && strings.HasPrefix(strings.TrimSpace(line), "#")
 	})
-	// The certain ones first, so that guesses cannot crowd them out.
-	certain := slices.DeleteFunc(slices.Clone(matches), func(m credential.Match) bool { return !m.Certain })
-	likely := slices.DeleteFunc(matches, func(m credential.Match) bool { return m.Certain })
-	const mostReported = 20
-	return slices.Concat(certain[:min(len(certain), mostReported)], likely[:min(len(likely), mostReported)])
 }
