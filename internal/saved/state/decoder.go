@@ -15,9 +15,13 @@ type decoder struct {
 	names map[string]string
 	// lenient makes a value that cannot be read unknown. Outputs are decoded too late for an error.
 	lenient bool
+	// masked is set in a preview, which has the text "[secret]" in place of each secret.
+	masked  bool
 	builder builder
-	// values counts those of the resource that is being read.
-	values int
+	// values counts those of the resource that is being read, and weight is their cost in memory.
+	values, weight int
+	// maxWeight is where a lenient decoder starts to take lists and objects as unknown.
+	maxWeight int
 }
 
 func newDecoder(input io.Reader) *decoder {
@@ -127,6 +131,14 @@ func (d *decoder) flag(what string) (bool, error) {
 
 func (d *decoder) skip() error {
 	_, err := d.ReadValue()
+	return err
+}
+
+// leave reads on until the decoder is back at a depth.
+func (d *decoder) leave(depth int) (err error) {
+	for err == nil && d.StackDepth() > depth {
+		_, err = d.ReadToken()
+	}
 	return err
 }
 

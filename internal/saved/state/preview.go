@@ -21,7 +21,9 @@ type preview struct {
 	config        property.Map
 	resources     []*Resource
 	// position finds a resource that a refresh or a replacement has more than one step for.
-	position         map[string]int
+	position map[string]int
+	// stepped holds every URN that a step has, before or after it.
+	stepped          map[string]bool
 	same, sameListed int
 }
 
@@ -52,12 +54,26 @@ func (r *reader) step(p *preview) error {
 
 func (p *preview) add(op string, before, after *Resource) {
 	p.found = true
+	if p.position == nil {
+		p.position, p.stepped = map[string]int{}, map[string]bool{}
+	}
+	if before != nil {
+		p.stepped[before.URN] = true
+	}
 	if after == nil {
 		// The other steps without a new state remove the old half of a replacement.
 		if at, seen := p.position[before.URN]; seen && (op == "delete" || op == "discard") && !before.deleted {
 			p.resources[at].deleted = true
 		}
 		return
+	}
+	p.stepped[after.URN] = true
+	if before != nil && before.URN != after.URN {
+		after.FormerURN = before.URN
+		// A refresh has listed it under the old URN.
+		if at, seen := p.position[before.URN]; seen {
+			p.resources[at].deleted = true
+		}
 	}
 	after.New = op == "create" || op == "replace" || op == "create-replacement"
 	if op == "same" {
@@ -72,9 +88,6 @@ func (p *preview) add(op string, before, after *Resource) {
 	if at, seen := p.position[after.URN]; seen {
 		p.resources[at] = after
 		return
-	}
-	if p.position == nil {
-		p.position = map[string]int{}
 	}
 	p.position[after.URN] = len(p.resources)
 	p.resources = append(p.resources, after)
@@ -123,6 +136,7 @@ func (p *preview) stack() (*Stack, error) {
 	if p.failed {
 		stack.Incomplete = "The preview failed, and lacks the resources that it did not reach."
 	} else if p.same > p.sameListed {
+		stack.partial = p
 		stack.Incomplete = fmt.Sprintf("The preview leaves out unchanged resources (%d); run it with --show-sames.", p.same-p.sameListed)
 	}
 	return stack, nil
@@ -133,7 +147,7 @@ func (p *preview) stack() (*Stack, error) {
 func (p *preview) provider(id urn.URN) *check.Resource {
 	provider := &check.Resource{URN: string(id), Type: string(id.Type()), Name: id.Name()}
 	inputs := map[string]property.Value{}
-	if provider.Name != "default" && !strings.HasPrefix(provider.Name, "default_") {
+	if !isDefaultProvider(provider.Name) {
 		inputs["defaultTags"], inputs["ignoreTags"] = property.New(property.Computed), property.New(property.Computed)
 	} else {
 		namespace := strings.TrimPrefix(provider.Type, providerPrefix) + ":"
@@ -150,6 +164,8 @@ func (p *preview) provider(id urn.URN) *check.Resource {
 	provider.Inputs = property.NewMap(inputs)
 	return provider
 }
+
+func isDefaultProvider(name string) bool { return name == "default" || strings.HasPrefix(name, "default_") }
 
 func notNumber(text string) bool {
 	_, err := strconv.Atoi(text)

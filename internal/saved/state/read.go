@@ -22,6 +22,7 @@ const latestVersion = 4
 type reader struct {
 	*decoder
 	source *source
+	origin *origin
 	// ours and foreign say which kinds of top-level key have been seen: those that Pulumi writes, and others.
 	ours, foreign bool
 }
@@ -69,6 +70,7 @@ func (r *reader) document() (*Stack, error) {
 		return nil, ErrNotState
 	}
 	var doc document
+	r.origin, r.masked = &origin{start: r.InputOffset()}, false
 	if err := r.object("the file", func(name string) error { return r.topLevel(&doc, name) }); err != nil {
 		return nil, err
 	}
@@ -103,11 +105,13 @@ func (r *reader) topLevel(doc *document, name string) error {
 	case name == "checkpoint" && kind == '{':
 		return r.checkpoint(doc)
 	case name == "steps" && kind == '[':
+		r.masked, r.origin.masked = true, true
 		return r.array(`"steps"`, func() error { return r.step(&doc.preview) })
 	case name == "changeSummary" && kind == '{':
 		return r.changeSummary(&doc.preview)
 	case name == "config" && kind == '{':
 		var err error
+		r.masked = true
 		doc.preview.config, err = r.properties(`"config"`, 0)
 		return err
 	case name == "diagnostics" && kind == '[':
@@ -139,6 +143,7 @@ func (r *reader) checkpoint(doc *document) error {
 
 func (r *reader) deployment(doc *document) error {
 	empty := true
+	r.masked = false
 	err := r.object("the deployment", func(name string) error {
 		empty = false
 		doc.snapshot = doc.snapshot || name == "manifest" || name == "resources"

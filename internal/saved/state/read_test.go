@@ -133,7 +133,7 @@ func TestSpecialValues(t *testing.T) {
 		is   func(property.Value) bool
 	}{
 		"encrypted": {`{` + secretSig + `, "ciphertext": "v1:abc"}`, func(v property.Value) bool {
-			return prop.IsSecret(v) && v.AsString() == prop.Hidden
+			return prop.IsSecret(v) && prop.IsEncrypted(v)
 		}},
 		"plaintext": {`{"plaintext": "{\"a\":[1],\"__defaults\":[]}", ` + secretSig + `}`, func(v property.Value) bool {
 			return prop.IsSecret(v) && v.AsMap().Len() == 1 && v.AsMap().Get("a").AsArray().Get(0).AsNumber() == 1

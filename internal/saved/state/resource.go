@@ -10,15 +10,14 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
 const providerPrefix = "pulumi:providers:"
 
 func (r *reader) resource() (*Resource, error) {
-	resource := &Resource{Line: r.source.lineBefore(bytes.TrimLeft(r.UnreadBuffer(), ":, \t\r\n"))}
-	r.values = 0
+	resource := &Resource{Line: r.source.lineBefore(bytes.TrimLeft(r.UnreadBuffer(), ":, \t\r\n")), origin: r.origin}
+	r.values, r.weight = 0, 0
 	err := r.object("a resource", func(name string) (err error) {
 		switch name {
 		case "urn":
@@ -27,6 +26,16 @@ func (r *reader) resource() (*Resource, error) {
 			resource.Type, err = r.commonText(`"type"`)
 		case "provider":
 			resource.providerReference, err = r.commonText(`"provider"`)
+		case "parent":
+			resource.Parent, err = r.commonText(`"parent"`)
+		case "protect":
+			resource.Protect, err = r.flag(`"protect"`)
+		case "sourcePosition":
+			var position string
+			position, err = r.commonText(`"sourcePosition"`)
+			resource.position = nearer(position, resource.position)
+		case "stackTrace":
+			err = r.stackTrace(resource)
 		case "delete":
 			resource.deleted, err = r.flag(`"delete"`)
 		case "external":
@@ -50,6 +59,9 @@ func (r *reader) resource() (*Resource, error) {
 		return nil, err
 	}
 	r.source.resourceStart = r.InputOffset()
+	if err := r.origin.add(r.weight, len(resource.rawOutputs), r.InputOffset()); err != nil {
+		return nil, err
+	}
 	id := urn.URN(resource.URN)
 	if !id.IsValid() {
 		return nil, errors.New("a resource has no valid URN")
@@ -68,18 +80,23 @@ func (r *reader) resource() (*Resource, error) {
 // them, and those share its memory.
 func (r *Resource) decodeOutputs() property.Map {
 	d := newDecoder(bytes.NewBuffer(r.rawOutputs))
-	d.lenient, r.rawOutputs = true, nil
-	decoded, err := d.properties("outputs", 0)
-	if err != nil {
-		return property.Map{}
-	}
+	d.lenient, d.masked, d.maxWeight, r.rawOutputs = true, r.origin.masked, r.origin.share(len(r.rawOutputs)), nil
 	outputs := d.builder.at(0)
-	for name, output := range prop.All(decoded) {
-		if input := r.Inputs.Get(name); input.Equals(output) {
+	_ = d.object("outputs", func(name string) error {
+		if strings.HasPrefix(name, "__") {
+			return d.skip()
+		}
+		output, err := d.value(1)
+		if err != nil {
+			// Past a limit, the output is unknown, and those after it are still read.
+			output, err = property.New(property.Computed), d.leave(1)
+			d.values = 0
+		} else if input := r.Inputs.Get(name); input.Equals(output) {
 			output = input
 		}
 		outputs[name] = output
-	}
+		return err
+	})
 	return property.NewMap(outputs)
 }
 

@@ -4,6 +4,7 @@ package state
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
@@ -12,6 +13,9 @@ import (
 
 // ErrNotState is the cause when a file is JSON of some other kind.
 var ErrNotState = errors.New("not a stack export, a checkpoint or the output of `pulumi preview --json`")
+
+// RootType is the type of the resource that stands for the stack itself.
+const RootType = "pulumi:pulumi:Stack"
 
 // Stack is one saved stack.
 type Stack struct {
@@ -25,11 +29,15 @@ type Stack struct {
 	// Organization is "" and Tags is nil where they are not known, since state holds neither. See Metadata.
 	Organization string
 	Tags         map[string]string
+
+	// partial is set on a preview that leaves out unchanged resources.
+	partial *preview
 }
 
 // Deployment returns what the engine would say about the stack.
 func (s *Stack) Deployment() check.Deployment {
-	return check.Deployment{Organization: s.Organization, Tags: s.Tags}
+	project, stack, _ := strings.Cut(s.Name, "/")
+	return check.Deployment{Organization: s.Organization, Tags: s.Tags, Project: project, Stack: stack, Preview: s.Preview}
 }
 
 // Resource is a resource and what only saved state knows about it.
@@ -42,10 +50,14 @@ type Resource struct {
 	// New marks a resource that a preview creates or replaces, so that no change to its inputs disturbs anything more.
 	New              bool
 	ReplaceOnChanges []string
+	// FormerURN is set where a preview gives a resource a new URN, through an alias.
+	FormerURN string
 
-	providerReference string
-	deleted           bool
-	rawOutputs        []byte
+	providerReference, position string
+	deleted                     bool
+	rawOutputs                  []byte
+	// origin is what decoding the outputs needs to know of the document that they are from.
+	origin *origin
 }
 
 // Checked returns the resources as checks take them.

@@ -59,8 +59,12 @@ func (d *decoder) value(depth int) (property.Value, error) {
 		}
 		return d.unreadable(errTooDeep)
 	}
+	if d.weight++; d.lenient && d.weight > d.maxWeight && depth > 1 {
+		return property.Value{}, errTooHeavy
+	}
 	switch d.PeekKind() {
 	case '{':
+		d.weight += mapWeight
 		entries, err := d.properties("a value", depth)
 		if signature := entries.Get(sig.Key); err == nil && signature.IsString() {
 			return d.special(signature.AsString(), entries, depth)
@@ -86,7 +90,7 @@ func (d *decoder) scalar() (property.Value, error) {
 	}
 	switch token.Kind() {
 	case '"':
-		return textValue(token.String()), nil
+		return d.textValue(token.String()), nil
 	case '0':
 		number, err := strconv.ParseFloat(token.String(), 64)
 		if err != nil {
@@ -100,8 +104,12 @@ func (d *decoder) scalar() (property.Value, error) {
 	}
 }
 
-func textValue(text string) property.Value {
+func (d *decoder) textValue(text string) property.Value {
 	switch text {
+	case prop.Hidden:
+		if d.masked {
+			return prop.Encrypted()
+		}
 	case sig.UnknownStringValue, sig.UnknownBoolValue, sig.UnknownNumberValue, sig.UnknownArrayValue,
 		sig.UnknownObjectValue, sig.UnknownAssetValue, sig.UnknownArchiveValue:
 		return property.New(property.Computed)
@@ -145,12 +153,12 @@ func (d *decoder) special(signature string, fields property.Map, depth int) (pro
 func (d *decoder) secret(fields property.Map, depth int) (property.Value, error) {
 	plaintext := fields.Get("plaintext")
 	if !plaintext.IsString() {
-		return property.New(prop.Hidden).WithSecret(true), nil
+		return prop.Encrypted(), nil
 	}
 	inner := newDecoder(bytes.NewBufferString(plaintext.AsString()))
-	inner.values = d.values
+	inner.values, inner.weight = d.values, d.weight
 	value, err := inner.value(depth + 1)
-	d.values = inner.values
+	d.values, d.weight = inner.values, inner.weight
 	if errors.Is(err, errTooDeep) || errors.Is(err, errTooManyValues) {
 		return d.unreadable(err)
 	}
