@@ -15,6 +15,17 @@ type Position struct {
 	Line, Column int
 	// Token is faulty text on the line that is known to be no credential, so that an excerpt may show it.
 	Token string
+
+	rule, key string
+}
+
+// Rule returns the position with the rule that its findings break and, unless the document is secret, the key that they
+// are about.
+func (at Position) Rule(rule string, key ...string) Position {
+	if at.rule, at.key = rule, ""; !at.Part.Document.Node.Secret() {
+		at.key = check.Keys(key...)
+	}
+	return at
 }
 
 // At returns a position in the body.
@@ -55,6 +66,7 @@ func (p *Part) Start() Position {
 func (at Position) Finding(fault, effect, fix string) check.Finding {
 	part := at.Part
 	finding := part.Document.Finding(fault, effect, fix)
+	finding.Rule, finding.Key = at.rule, at.key
 	// Parsers place some errors after the last line.
 	line := min(max(at.Line, 1), len(lineStarts(part)))
 	finding.Part, finding.Line, finding.Column = part.Number, part.Line+line-1, at.Column
