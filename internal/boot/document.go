@@ -181,6 +181,13 @@ func (d *Document) Finding(fault, effect, fix string) check.Finding {
 	return check.Finding{URN: d.URN, Path: d.Node.Path(), Fault: fault, Effect: effect, Fix: fix}
 }
 
+// Fault is Finding with the rule that it breaks.
+func (d *Document) Fault(rule, fault, effect, fix string) check.Finding {
+	finding := d.Finding(fault, effect, fix)
+	finding.Rule = rule
+	return finding
+}
+
 // Whole returns the decoded text as one part, to place a fault that belongs to no part.
 func (d *Document) Whole() *Part { return d.whole }
 

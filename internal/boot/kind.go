@@ -16,10 +16,12 @@ const (
 	Boothook    Kind = "a boothook"
 	CloudConfig Kind = "cloud-config"
 	// Directive is the rest of what cloud-init takes: includes, archives, patches and part handlers.
-	Directive    Kind = "a cloud-init directive"
-	NodeConfig   Kind = "a NodeConfig"
-	TOML         Kind = "Bottlerocket TOML"
-	WindowsTags  Kind = "Windows user data"
+	Directive   Kind = "a cloud-init directive"
+	NodeConfig  Kind = "a NodeConfig"
+	TOML        Kind = "Bottlerocket TOML"
+	WindowsTags Kind = "Windows user data"
+	// PowerShell has no tags around it, as Karpenter takes it.
+	PowerShell   Kind = "PowerShell"
 	WindowsYAML  Kind = "EC2Launch YAML"
 	Unrecognised Kind = "in no known format"
 )

@@ -67,6 +67,7 @@ func (at Position) Finding(fault, effect, fix string) check.Finding {
 	part := at.Part
 	finding := part.Document.Finding(fault, effect, fix)
 	finding.Rule, finding.Key = at.rule, at.key
+	finding.Rule, finding.Key = at.rule, at.key
 	// Parsers place some errors after the last line.
 	line := min(max(at.Line, 1), len(lineStarts(part)))
 	finding.Part, finding.Line, finding.Column = part.Number, part.Line+line-1, at.Column
