@@ -3,13 +3,16 @@ package analyzer
 import (
 	"cmp"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
@@ -18,6 +21,8 @@ import (
 // It keeps the inputs that Analyze brings, because AnalyzeStack brings only outputs, in which a value that the program
 // set looks the same as one that AWS filled in.
 type resources struct {
+	// deploying is set in a preview or an update, where the engine can read every secret.
+	deploying atomic.Bool
 	scope     harness.Scope
 	mutex     sync.Mutex
 	analyzed  map[string]*check.Resource
@@ -29,8 +34,17 @@ type decodedProvider struct {
 	resource *check.Resource
 }
 
+// unmarshal marks what `pulumi policy analyze` puts in place of a secret that it cannot decrypt.
+func (r *resources) unmarshal(wire *structpb.Struct) (property.Map, error) {
+	properties, err := propertyrpc.Unmarshal(wire)
+	if err != nil || r.deploying.Load() {
+		return properties, err
+	}
+	return prop.MarkEncrypted(properties), nil
+}
+
 func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, error) {
-	inputs, err := propertyrpc.Unmarshal(request.GetProperties())
+	inputs, err := r.unmarshal(request.GetProperties())
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +66,7 @@ func (r *resources) provider(wire *pulumirpc.AnalyzerProviderResource) (*check.R
 	if known, found := r.providers[wire.GetUrn()]; found && proto.Equal(known.wire, wire) {
 		return known.resource, nil
 	}
-	inputs, err := propertyrpc.Unmarshal(wire.GetProperties())
+	inputs, err := r.unmarshal(wire.GetProperties())
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +107,7 @@ func (r *resources) deployed(wire *pulumirpc.AnalyzerResource) *check.Resource {
 	resource.PropertyDependencies, resource.Parent = dependencies, cmp.Or(wire.GetParent(), resource.Parent)
 	resource.SetOutputs(func() property.Map {
 		// Checks treat missing outputs as not known yet.
-		outputs, _ := propertyrpc.Unmarshal(wire.GetProperties())
+		outputs, _ := r.unmarshal(wire.GetProperties())
 		return outputs
 	})
 	return resource

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
@@ -33,11 +34,14 @@ func (s *server) respond(result check.Result, wholeStack bool) *pulumirpc.Analyz
 			Message: message, EnforcementLevel: wireLevels[finding.Level], Urn: finding.URN,
 		})
 	}
+	if proto.Size(response) > maxReply {
+		response.Diagnostics = abridge(response.Diagnostics, maxReply-proto.Size(&pulumirpc.AnalyzeResponse{NotApplicable: response.NotApplicable}))
+	}
 	return response
 }
 
-// reasonsShown keeps the answer for a first preview of a large stack small.
-const reasonsShown = 10
+// These keep the answer for a first preview of a large stack small.
+const reasonsShown, reasonLength = 10, 400
 
 // notApplicable gives each policy one entry, which is all that the protocol has room for.
 func notApplicable(unchecked []check.Unchecked, wholeStack bool) []*pulumirpc.PolicyNotApplicable {
@@ -51,7 +55,7 @@ func notApplicable(unchecked []check.Unchecked, wholeStack bool) []*pulumirpc.Po
 		if wholeStack {
 			reason = printable.Line(u.URN[strings.LastIndex(u.URN, ":")+1:]) + ": " + reason
 		}
-		reasons[u.Policy] = append(reasons[u.Policy], reason)
+		reasons[u.Policy] = append(reasons[u.Policy], printable.Shorten(reason, reasonLength))
 	}
 	for _, entry := range entries {
 		all := reasons[entry.GetPolicyName()]

@@ -5,16 +5,22 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/propertyrpc"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/credential"
+	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
@@ -24,6 +30,10 @@ type server struct {
 	info      *pulumirpc.AnalyzerInfo
 	cancel    func()
 	resources resources
+	// direct is set by Handshake, which the Node host's proxy answers itself.
+	direct atomic.Bool
+	// stackCheck keeps resource checks off the resources while AnalyzeStack completes them.
+	stackCheck sync.RWMutex
 
 	mutex      sync.RWMutex
 	runner     func() (*harness.Runner, error)
@@ -44,6 +54,7 @@ func newServer(pack check.Pack, cancel func()) (*server, error) {
 }
 
 func (s *server) Handshake(context.Context, *pulumirpc.AnalyzerHandshakeRequest) (*pulumirpc.AnalyzerHandshakeResponse, error) {
+	s.direct.Store(true)
 	return &pulumirpc.AnalyzerHandshakeResponse{}, nil
 }
 
@@ -67,6 +78,11 @@ func (s *server) ConfigureStack(_ context.Context, request *pulumirpc.AnalyzerSt
 		Organization: request.GetOrganization(), Tags: request.GetTags(),
 		Project: request.GetProject(), Stack: request.GetStack(), Preview: request.GetDryRun(),
 	}
+	// Nil tags are not known, and the wire has no empty map.
+	if request.GetStack() != "" && s.deployment.Tags == nil {
+		s.deployment.Tags = map[string]string{}
+	}
+	s.resources.deploying.Store(request.GetStack() != "")
 	return &pulumirpc.AnalyzerStackConfigureResponse{}, nil
 }
 
@@ -86,6 +102,9 @@ func (s *server) Configure(_ context.Context, request *pulumirpc.ConfigureAnalyz
 	runner, err := harness.NewRunner(s.pack.Policies, config)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
+	for _, warning := range runner.Warnings() {
+		_, _ = fmt.Fprintf(os.Stderr, "warning: policy pack %s: %s\n", s.pack.Name, printable.Line(credential.Redact(warning.String())))
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -109,6 +128,8 @@ func (s *server) Analyze(_ context.Context, request *pulumirpc.AnalyzeRequest) (
 	if err != nil {
 		return s.respond(s.unreadable(err), false), nil
 	}
+	s.stackCheck.RLock()
+	defer s.stackCheck.RUnlock()
 	s.resources.remember(resource)
 	return s.respond(runner.Resource(deployment, resource), false), nil
 }
@@ -127,6 +148,8 @@ func (s *server) AnalyzeStack(_ context.Context, request *pulumirpc.AnalyzeStack
 	if err != nil {
 		return nil, err
 	}
+	s.stackCheck.Lock()
+	defer s.stackCheck.Unlock()
 	stack := make([]*check.Resource, len(request.GetResources()))
 	for i, wire := range request.GetResources() {
 		stack[i] = s.resources.deployed(wire)
@@ -149,7 +172,7 @@ func (s *server) Remediate(_ context.Context, request *pulumirpc.AnalyzeRequest)
 	add := func(policy, diagnostic string, inputs property.Map) {
 		response.Remediations = append(response.Remediations, &pulumirpc.Remediation{
 			PolicyName: policy, PolicyPackName: s.pack.Name, PolicyPackVersion: s.pack.Version,
-			Description: s.policy(policy).GetDescription(), Diagnostic: diagnostic, Properties: propertyrpc.Marshal(inputs),
+			Description: s.policy(policy).GetDescription(), Diagnostic: diagnostic, Properties: propertyrpc.Marshal(prop.UnmarkEncrypted(inputs)),
 		})
 	}
 	for _, finding := range panics {
@@ -157,6 +180,14 @@ func (s *server) Remediate(_ context.Context, request *pulumirpc.AnalyzeRequest)
 	}
 	for _, remediation := range remediations {
 		add(remediation.Policy, "", remediation.Inputs)
+	}
+	// Inputs cannot be abridged. Without the proxy they need not be.
+	if !s.direct.Load() && proto.Size(response) > maxReply {
+		for _, remediation := range response.Remediations {
+			remediation.Properties = nil
+			remediation.Diagnostic = "the resource was not remediated: its inputs pass the 4 MB that Pulumi's Node host takes in a reply; " +
+				"make the change in the program, or bundle the pack with --runtime go"
+		}
 	}
 	return response, nil
 }
