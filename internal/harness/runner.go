@@ -81,6 +81,11 @@ func activate(policy check.Policy, source view) (*active, error) {
 			return nil, err
 		}
 	}
+	for _, target := range slices.Sorted(maps.Keys(configured.baseline)) {
+		if !strings.HasPrefix(target, "urn:pulumi:") {
+			Mistake(config, fmt.Sprintf("baseline: %q is not a URN; for a pattern, use exclude", target))
+		}
+	}
 	if policy.Configure != nil {
 		configured.checks, err = policy.Configure(config)
 	}

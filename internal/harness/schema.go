@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,6 +55,9 @@ func validateSettings(policy check.Policy, given map[string]json.RawMessage) err
 			problems = append(problems, fmt.Sprintf("unknown key %s; %s", prop.Quote(key, false), suggest.Hint(key, known)))
 			continue
 		}
+		if decodingSuffices(policy, key, given[key]) {
+			continue
+		}
 		faults, err := validateSetting(key, schema, given[key])
 		if err != nil {
 			return fmt.Errorf("%s: %w", key, err)
@@ -68,6 +72,11 @@ func validateSettings(policy check.Policy, given map[string]json.RawMessage) err
 		problems = append(problems[:shown], fmt.Sprintf("and %d more", len(problems)-shown))
 	}
 	return errors.New(strings.Join(problems, "\n"+policy.Name+": "))
+}
+
+// decodingSuffices spares the library the two settings that can run to megabytes. Decoding them finds any fault but a null.
+func decodingSuffices(policy check.Policy, key string, value json.RawMessage) bool {
+	return !declares(policy, key) && !bytes.Contains(value, []byte("null")) && (key == excludeKey || key == BaselineKey)
 }
 
 func validateSetting(key, schema string, value json.RawMessage) ([]string, error) {

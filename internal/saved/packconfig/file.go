@@ -32,6 +32,8 @@ type File struct {
 	Exceptions Exceptions
 	// Warnings are about what the engine would read otherwise than its author meant.
 	Warnings []string
+	// Mistakes are those of the Warnings that are about something certainly wrong.
+	Mistakes []string
 
 	text      []byte
 	versioned bool
@@ -71,7 +73,7 @@ func Parse(data []byte) (*File, error) {
 	}
 	file := &File{text: text}
 	if !bytes.Equal(text, data) {
-		file.Warnings = append(file.Warnings, "it starts with a byte order mark, so Pulumi will refuse it; save it as plain UTF-8")
+		file.mistake("it starts with a byte order mark, so Pulumi will refuse it; save it as plain UTF-8")
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		file.Warnings = append(file.Warnings, "it is empty, so every policy has its defaults")
@@ -99,11 +101,15 @@ func Parse(data []byte) (*File, error) {
 	return file, nil
 }
 
+func (f *File) mistake(text string) {
+	f.Warnings, f.Mistakes = append(f.Warnings, text), append(f.Mistakes, text)
+}
+
 func (f *File) parseUnversioned(top map[string]json.RawMessage) error {
 	if string(top["version"]) == `"2"` {
 		return errors.New(`"version" is the string "2"; write it as a number, without quotes`)
 	}
-	for _, key := range []string{"policies", "exceptions"} {
+	for _, key := range []string{"policies", "exceptions", "$schema"} {
 		if top[key] != nil {
 			return fmt.Errorf(`%q needs "version": 2 beside it, and the policies under "policies"`, key)
 		}
@@ -129,7 +135,7 @@ func (f *File) parseVersioned(top map[string]json.RawMessage) error {
 			return fmt.Errorf("unknown key %q; did you mean %q?", key, closest)
 		}
 		if key != "$schema" {
-			f.Warnings = append(f.Warnings, fmt.Sprintf(`Pulumi ignores %q; in a version 2 file, policies go under "policies"`, key))
+			f.mistake(fmt.Sprintf(`Pulumi ignores %q; in a version 2 file, policies go under "policies"`, key))
 		}
 	}
 	var policies map[string]json.RawMessage
