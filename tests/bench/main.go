@@ -32,6 +32,7 @@ var benchmarks = []benchmark{
 	{"linear", bench.linear},
 	{"transform", bench.transform},
 	{"start", bench.start},
+	{"bundle", bench.bundle},
 	{"compile", bench.compile},
 }
 
