@@ -2,105 +2,126 @@ package transforms
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"slices"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
-// inEngine tags what the program could not. It returns nil when nothing is left to add, which is what keeps a resource's
-// options: the SDK drops some of them from any result.
+// inEngine is the scope's transform. It returns nil when nothing is left to add.
 func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
-	if tags.IsProvider(args.Type) {
-		s.program.noteProviderInEngine(ctx, args)
-	}
-	if !catalogue.IsAWS(args.Type) {
+	rec := s.program.recordInEngine(args)
+	nearer, applies := rec.enter(inEngine, s)
+	if !applies || !args.Custom {
 		return nil
 	}
-	id := identityInEngine(ctx, args)
-	rec := s.program.recordOf(id)
-	resource := autotag.Resource{Type: args.Type, Name: args.Name, Provider: s.program.providerInEngine(ctx, args, rec)}
 	if !s.needsTags(args.Type) {
-		if s.err == nil {
+		if s.err == nil && tags.Applies(args.Type) {
+			resource := autotag.Resource{Type: args.Type, Name: args.Name}
 			passed, _ := s.tagger.Merge(resource, property.Map{}) // with no tags there is nothing to refuse
 			s.program.explain(resource, passed.Skips)
 		}
 		return nil
 	}
-	// One with a parent may belong to a remote component, and so be no call of this program's.
-	if _, counted := s.declared.get(id); !counted && id.parent == (name{}) {
-		s.waiting.Add(1)
-	}
-	fields, err := sdkinput.Fields(args.Props)
-	var result tagged
-	if err == nil {
-		written, read := tags.Properties(args.Type)
-		result, err = s.tag(resource, fields, slices.Concat(written, read), rec, true)
-	}
-	if err == nil && len(result.changed) == 0 {
-		return nil
-	}
 	props := pulumi.Map{}
 	maps.Copy(props, args.Props)
-	for _, name := range result.changed {
-		props[name] = result.properties[name].Input(ctx)
+	rec.narrow(ctx, props)
+	fields, _ := sdkinput.Fields(props) // a map always has fields
+	properties, err := s.resolve(args.Type, fields)
+	var changed map[string]sdkinput.Resolved
+	if err == nil {
+		changed, err = s.tag(rec.subject(args.Type, args.Name, &args.Opts), nearer, properties)
+	}
+	if err == nil && len(changed) == 0 && !hidesKeys(args.Type, properties) {
+		return nil
+	}
+	for name, resolved := range changed {
+		props[name] = resolved.Input(ctx)
+		rec.noteSent(name, resolved.Value)
 	}
 	if err != nil {
 		// A transform has no error result, but a failed Output fails the resource with its words.
 		props["tags"] = sdkinput.Later(ctx, func() (sdkinput.Resolved, error) { return sdkinput.Resolved{}, err })
+	} else {
+		rec.warnOfLoss(args)
 	}
 	return &pulumi.ResourceTransformResult{Props: props, Opts: args.Opts}
+}
+
+// plain is inEngine under a name by which a link can tell that no link goes with it.
+func (s *scope) plain(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+	return s.inEngine(ctx, args)
 }
 
 // inEngineForStack passes over resources declared before RegisterAutoTags. Whether the engine shows them to it is a
 // race, so their tags would come and go, and a tag's value may be waiting for them.
 func (s *scope) inEngineForStack(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
-	id := identityInEngine(ctx, args)
-	if s.reaches(id) {
+	if s.program.recordInEngine(args).declaredIn(s) {
 		return s.inEngine(ctx, args)
 	}
-	if catalogue.IsAWS(args.Type) {
-		s.program.sayOnce(s.program.ctx.Log.Warn, "declared early", fmt.Sprintf("auto-tags: no tags added to %s %q, or others like it: "+
-			"it, or its parent, was declared before RegisterAutoTags was called", args.Type, args.Name))
+	if s.needsTags(args.Type) {
+		s.program.sayOnce(s.program.ctx.Log.Warn, "declared early", "auto-tags: no tags added to %s %q, or others like it: "+
+			"it, or its parent, was declared before RegisterAutoTags was called", args.Type, args.Name)
 	}
 	return nil
 }
 
-// reaches reports whether the scope saw the resource, or an ancestor of it, being declared.
-func (s *scope) reaches(id identity) bool {
-	_, declared := s.declared.get(id)
-	_, inherited := s.ancestors.get(id.parent)
-	if declared || inherited {
-		s.ancestors.put(id.self, true)
+// On a resource that carries the Transforms option, a property with dependencies arrives as one Output, which is wholly
+// secret or unknown if any part is. The rest of this file keeps that from showing.
+
+// narrow puts such properties back as they were declared, or last sent, if nothing else has changed them.
+func (r *record) narrow(ctx context.Context, props pulumi.Map) {
+	if r.declared == nil || len(r.declared.options.Transforms) == 0 {
+		return
 	}
-	return declared || inherited
+	declared, _ := sdkinput.Fields(r.declared.props)
+	for name, input := range props {
+		if _, isOutput := input.(pulumi.Output); !isOutput {
+			continue
+		}
+		arrived, err := sdkinput.Resolve(ctx, input)
+		r.program.mutex.Lock()
+		exact, wasSent := r.sent[name]
+		r.program.mutex.Unlock()
+		if !wasSent {
+			resolved, _ := sdkinput.Resolve(noWait, declared[name]) // one that is pending was not what the SDK sent
+			exact = resolved.Value
+		}
+		if err == nil && (exact.IsMap() || exact.IsArray()) && !prop.IsSecret(exact) && r.widensTo(exact, arrived.Value) {
+			props[name] = sdkinput.Resolved{Value: exact, Dependencies: arrived.Dependencies}.Input(ctx)
+		}
+	}
 }
 
-func identityInEngine(ctx context.Context, args *pulumi.ResourceTransformArgs) identity {
-	id := identity{self: name{args.Type, args.Name}}
-	if parent := nameOf(ctx, args.Opts.Parent); parent.typ != rootType {
-		id.parent = parent
+func (r *record) widensTo(exact, arrived property.Value) bool {
+	if arrived.IsComputed() {
+		return exact.HasComputed() && !r.declared.shared
 	}
-	return id
+	return exact.HasSecrets() && sdkinput.Revealed(exact).Equals(sdkinput.Revealed(arrived))
 }
 
-// nameOf reads the type and name of a resource that the engine passed as a reference.
-func nameOf(ctx context.Context, reference pulumi.Resource) name {
-	if reference == nil {
-		return name{}
+func (r *record) noteSent(name string, value property.Value) {
+	r.program.mutex.Lock()
+	defer r.program.mutex.Unlock()
+	if r.sent == nil {
+		r.sent = map[string]property.Value{}
 	}
-	resolved, err := sdkinput.Resolve(ctx, reference.URN())
-	if err != nil || !resolved.Value.IsString() || !urn.URN(resolved.Value.AsString()).IsValid() {
-		return name{}
+	r.sent[name] = value
+}
+
+// hidesKeys reports whether tags that could not be merged may be known in part to the engine. Left so, a policy would
+// find keys missing that the update will have.
+func hidesKeys(typ string, properties map[string]sdkinput.Resolved) bool {
+	written, _ := tags.Properties(typ)
+	for _, name := range written {
+		if properties[name].Value.IsComputed() && len(properties[name].Dependencies) > 0 {
+			return true
+		}
 	}
-	parsed := urn.URN(resolved.Value.AsString())
-	return name{string(parsed.Type()), parsed.Name()}
+	return false
 }

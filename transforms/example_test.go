@@ -41,3 +41,13 @@ func ExampleWithAutoTags() {
 	})
 	// Output: network map[Stack:dev]
 }
+
+func ExampleWithoutAutoTags() {
+	deploy(func(ctx *pulumi.Context) error {
+		if err := transforms.RegisterAutoTags(ctx, pulumi.StringMap{"Owner": pulumi.String("payments")}); err != nil {
+			return err
+		}
+		return ctx.RegisterResource("aws:ecs/service:Service", "legacy", nil, &pulumi.CustomResourceState{}, transforms.WithoutAutoTags(ctx))
+	})
+	// Output: legacy <nil>
+}

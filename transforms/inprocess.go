@@ -2,56 +2,52 @@ package transforms
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
 	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
-// inProcess replaces the properties that may get tags with Outputs, and merges when the SDK asks for them. It never
-// blocks the program.
-func (s *scope) inProcess(d *declaration) *edit {
-	id := identityOf(d.options.Parent, d.Type, d.Name)
-	s.declared.put(id, true)
-	if !catalogue.IsAWS(d.Type) {
-		s.program.noteProviders(d.options)
+// inProcess puts Outputs where tags may go, and merges when the SDK asks for them.
+func (s *scope) inProcess(rec *record, now turn) *edit {
+	nearer, applies := rec.enter(inProcess, s)
+	if !now.needed || !applies || !s.needsTags(now.Type) {
 		return nil
 	}
-	if !s.needsTags(d.Type) {
-		return nil // the engine's pass says why
-	}
-	written, read := tags.Properties(d.Type)
-	fields, err := sdkinput.Fields(d.Props)
+	fields, err := sdkinput.Fields(now.Props)
 	if err != nil {
 		return nil // the SDK says why
 	}
-	rec, provider := s.program.recordOf(id), s.program.providerInProcess(d.Type, d.options)
-	s.waiting.Add(1)
-	sdkHasTags := hasField(d, fields, written[0])
-	outcome := sync.OnceValues(func() (tagged, error) {
-		resource := autotag.Resource{Type: d.Type, Name: d.Name, Provider: withVersion(provider(), d.options.Version)}
-		rec.setProvider(resource.Provider)
-		// Where the catalogue is unsure, the SDK of the provider's own version settles it.
-		if sdkHasTags && resource.Provider.Get("version").Equals(property.New(d.options.Version)) {
-			resource.Inputs = emptyTags(d.Type, d.options.Version)
+	options := *rec.declared.options
+	options.Provider = providerInProcess(now.Type, &options)
+	outcome := sync.OnceValues(func() (map[string]sdkinput.Resolved, error) {
+		properties, err := s.resolve(now.Type, fields)
+		if err != nil {
+			return nil, err
 		}
-		return s.tag(resource, fields, slices.Concat(written, read), rec, false)
+		changed, err := s.tag(rec.subject(now.Type, now.Name, &options), nearer, properties)
+		own, _ := s.tags() // tag has returned its error
+		for name, resolved := range changed {
+			properties[name] = sdkinput.Resolved{Value: resolved.Value, Dependencies: slices.Concat(resolved.Dependencies, own.Dependencies)}
+		}
+		return properties, err
 	})
 	compute := func(name string) (sdkinput.Resolved, error) {
-		result, err := outcome()
-		return result.properties[name], err
+		properties, err := outcome()
+		return properties[name], err
 	}
 
 	ctx := s.program.ctx.Context()
-	if d.othersFollow {
-		if props, ok := sdkinput.Replace(ctx, d.Props, written, compute); ok {
-			return &edit{props: props}
+	written, _ := tags.Properties(now.Type)
+	if rec.declared.shared && s.err == nil {
+		if sketch, err := s.sketchMerge(rec, now, nearer, fields, &options); err == nil {
+			if props, ok := sdkinput.Replace(ctx, now.Props, written, sketch, compute); ok {
+				return &edit{props: props}
+			}
 		}
 	}
 	bag := maps.Clone(fields)
@@ -61,20 +57,15 @@ func (s *scope) inProcess(d *declaration) *edit {
 	return &edit{props: bag}
 }
 
-// hasField reports whether the resource's Args struct has a field for a property.
-func hasField(d *declaration, fields sdkinput.Bag, name string) bool {
-	_, exists := fields[name]
-	return exists && reflect.Indirect(reflect.ValueOf(d.Props)).Kind() == reflect.Struct
-}
-
-// emptyTags returns inputs whose tags are present and empty, which shows the merge that the type takes them.
-func emptyTags(typ, version string) property.Map {
-	switch entry, _ := catalogue.Lookup(typ, version); {
-	case entry.Sure || !entry.Form.Holds():
-		return property.Map{}
-	case entry.Form.IsList():
-		return property.Map{}.Set(entry.Property, property.New([]property.Value{}))
-	default:
-		return property.Map{}.Set(entry.Property, property.New(property.Map{}))
+// sketchMerge merges with every Output taken as unknown. That shows which keys the result will have, so that the program's
+// own transformations can be given the types that they expect.
+func (s *scope) sketchMerge(rec *record, now turn, nearer []*scope, fields sdkinput.Bag, options *pulumi.ResourceOptions) (property.Map, error) {
+	resource := rec.subject(now.Type, now.Name, options)
+	for _, name := range slices.Concat(tags.Properties(now.Type)) {
+		if value := sdkinput.Sketch(fields[name]); !value.IsNull() {
+			resource.Inputs = resource.Inputs.Set(name, value)
+		}
 	}
+	result, err := s.merge(resource, nearer, func(of *scope) (property.Value, error) { return of.sketch, of.err })
+	return result.Inputs, err
 }

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"strings"
+	"sync"
 	"weak"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/plumbline-iac/plumbline/autotag"
@@ -14,56 +17,46 @@ import (
 
 // program is what the scopes of one run of a Pulumi program share.
 type program struct {
-	ctx       *pulumi.Context
-	chains    table[pulumi.Resource, *progress]
-	records   table[identity, *record]
-	providers table[name, providerInputs]
-	said      table[string, bool]
+	ctx *pulumi.Context
+	// providers holds a func() resource.PropertyMap for each provider's URN, and said each topic that has been logged.
+	providers, said sync.Map
+
+	// mutex guards the rest, and every record.
+	mutex             sync.Mutex
+	byResource        map[pulumi.Resource]*record
+	byName            map[name][]*record
+	byURN             map[urn.URN]*record
+	stackLinks        int
+	declaredProviders map[pulumi.ProviderResource]bool
 }
-
-// name is a resource's type and name.
-type name struct{ typ, name string }
-
-// identity tells resources apart with what both the program and the engine know of them before they have a URN.
-type identity struct{ parent, self name }
-
-func identityOf(parent pulumi.Resource, typ, resourceName string) identity {
-	id := identity{self: name{typ, resourceName}}
-	if parent != nil && parent.PulumiResourceType() != rootType {
-		id.parent = name{parent.PulumiResourceType(), parent.PulumiResourceName()}
-	}
-	return id
-}
-
-const rootType = "pulumi:pulumi:Stack"
 
 // programs holds each run weakly, since an Automation API process goes through many.
-var programs table[uintptr, weak.Pointer[program]]
+var (
+	programs      = map[uintptr]weak.Pointer[program]{}
+	programsMutex sync.Mutex
+)
 
 func programOf(ctx *pulumi.Context) *program {
 	// Contexts made by WithValue are one run, and share their Log.
 	key := reflect.ValueOf(ctx.Log).Pointer()
-	var found *program
-	programs.update(key, func(held weak.Pointer[program]) weak.Pointer[program] {
-		if found = held.Value(); found != nil {
-			return held
+	programsMutex.Lock()
+	defer programsMutex.Unlock()
+	if running := programs[key].Value(); running != nil {
+		return running
+	}
+	p := &program{
+		ctx: ctx, byResource: map[pulumi.Resource]*record{}, byName: map[name][]*record{}, byURN: map[urn.URN]*record{},
+		declaredProviders: map[pulumi.ProviderResource]bool{},
+	}
+	programs[key] = weak.Make(p)
+	runtime.AddCleanup(p, func(key uintptr) {
+		programsMutex.Lock()
+		defer programsMutex.Unlock()
+		if programs[key].Value() == nil {
+			delete(programs, key)
 		}
-		found = &program{ctx: ctx}
-		runtime.AddCleanup(found, func(key uintptr) {
-			programs.deleteIf(key, func(held weak.Pointer[program]) bool { return held.Value() == nil })
-		}, key)
-		return weak.Make(found)
-	})
-	return found
-}
-
-func (p *program) recordOf(id identity) *record {
-	return p.records.update(id, func(existing *record) *record {
-		if existing == nil {
-			return &record{}
-		}
-		return existing
-	})
+	}, key)
+	return p
 }
 
 // explain logs each reason for a skip once for each type: routine ones under --debug, and others always.
@@ -80,15 +73,21 @@ func (p *program) explain(resource autotag.Resource, skips []autotag.Skip) {
 		if skip.Routine {
 			log = p.ctx.Log.Debug
 		}
-		p.sayOnce(log, resource.Type+what+skip.Reason,
-			fmt.Sprintf("auto-tags: no %s added to %s %q, or others like it: %s", what, resource.Type, resource.Name, skip.Reason))
+		p.sayOnce(log, resource.Type+what+skip.Reason, "auto-tags: no %s added to %s %q, or others like it: %s", what, resource.Type, resource.Name, inGo(skip))
 	}
 }
 
-func (p *program) sayOnce(log func(string, *pulumi.LogArgs) error, topic, message string) {
-	first := false
-	p.said.update(topic, func(said bool) bool { first = !said; return true })
-	if first {
-		_ = log(printable.Line(message), nil) // a lost note is no reason to fail a deployment
+// inGo returns a skip's reason with its opt-in spelt as in Go, not as in the pack's config.
+func inGo(skip autotag.Skip) string {
+	if skip.Option == "" {
+		return skip.Reason
+	}
+	function := strings.ToUpper(skip.Option[:1]) + strings.Replace(skip.Option[1:], "Ecs", "ECS", 1)
+	return strings.Replace(skip.Reason, "the "+skip.Option+" option", "autotag."+function+"()", 1)
+}
+
+func (p *program) sayOnce(log func(string, *pulumi.LogArgs) error, topic, format string, args ...any) {
+	if _, said := p.said.LoadOrStore(topic, true); !said {
+		_ = log(printable.Line(fmt.Sprintf(format, args...)), nil) // a lost note is no reason to fail a deployment
 	}
 }

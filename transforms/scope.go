@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -20,37 +20,55 @@ import (
 type scope struct {
 	program *program
 	tagger  *autotag.Tagger
-	// overruler is the same tagger, but for overwriting what a farther scope wrote.
-	overruler *autotag.Tagger
-	tags      func() (sdkinput.Resolved, error)
-	err       error
-	// declared are the resources that the program declared within the scope's reach, and ancestors those that the
-	// engine has shown, whose children are within it too.
-	declared  table[identity, bool]
-	ancestors table[name, bool]
-	// waiting counts the resources that cannot be registered until the tags are known.
-	waiting atomic.Int32
+	// filler is the same tagger for the keys that a nearer scope owns: it adds them where they are missing.
+	filler *autotag.Tagger
+	err    error
+	// tags waits for the tags, and sketch has each Output in them as unknown.
+	tags   func() (sdkinput.Resolved, error)
+	sketch property.Value
 }
+
+// patience is how long a resource waits for a tag's value before a warning says so.
+var patience = 30 * time.Second
 
 func newScope(ctx *pulumi.Context, tags pulumi.StringMapInput, opts []autotag.Option) *scope {
 	s := &scope{program: programOf(ctx)}
 	if s.tagger, s.err = autotag.New(opts...); s.err == nil {
-		s.overruler, s.err = autotag.New(append(slices.Clip(opts), autotag.OnConflict(autotag.AutoTagWins))...)
+		s.filler, s.err = autotag.New(append(slices.Clip(opts), autotag.OnConflict(autotag.ResourceWins))...)
 	}
 	if s.err != nil {
 		s.err = fmt.Errorf("auto-tags: %w", s.err)
+	} else {
+		for _, warning := range s.tagger.Warnings() {
+			s.program.sayOnce(ctx.Log.Warn, warning, "auto-tags: %s", warning)
+		}
 	}
 	// The caller may go on to change its map.
 	if plain, isMap := tags.(pulumi.StringMap); isMap {
 		tags = maps.Clone(plain)
 	}
+	s.sketch = sdkinput.Sketch(tags)
 	s.tags = sync.OnceValues(func() (sdkinput.Resolved, error) {
 		if s.err != nil {
 			return sdkinput.Resolved{}, s.err
 		}
-		return sdkinput.ResolveWith(ctx.Context(), tags, s.awaitTag)
+		defer time.AfterFunc(patience, func() { s.warnOfWait(tags) }).Stop()
+		return sdkinput.Resolve(ctx.Context(), tags)
 	})
 	return s
+}
+
+// warnOfWait names the values that are pending. A slow one cannot be told from one that will never come.
+func (s *scope) warnOfWait(tags pulumi.StringMapInput) {
+	pending := "the map of tags"
+	if plain, isMap := tags.(pulumi.StringMap); isMap {
+		pending = fmt.Sprintf("the value of %q", slices.DeleteFunc(slices.Sorted(maps.Keys(plain)), func(key string) bool {
+			_, err := sdkinput.Resolve(noWait, plain[key])
+			return err == nil
+		}))
+	}
+	s.program.sayOnce(s.program.ctx.Log.Warn, pending, "auto-tags: still waiting for %s after %s. If it comes from a resource that gets these tags, "+
+		"the wait will never end: declare that resource first, or give it transforms.WithoutAutoTags", pending, patience)
 }
 
 // needsTags reports whether a type can get any of the scope's tags. One that cannot never waits for them.
@@ -59,78 +77,49 @@ func (s *scope) needsTags(typ string) bool {
 	return len(written) > 0 && (s.err != nil || s.tagger.Covers(typ))
 }
 
-// record is what the scopes that reach one resource have done to it.
-type record struct {
-	mutex sync.Mutex
-	// provider is the provider that the program saw, so that the engine's pass decides the same.
-	provider *property.Map
-	// The keys of the scopes that have had their turn in each pass. Both passes go from the nearest scope outwards.
-	claimedInProcess, claimedInEngine []string
-	// writers says which scope added each key in process, where no value of the program's own was kept.
-	writers map[string]*scope
-}
-
-// merge adds the scope's tags, less those that a nearer scope has claimed. It returns whether anything changed.
-func (s *scope) merge(resource autotag.Resource, rec *record, inEngine bool) (property.Map, bool, error) {
-	resolved, err := s.tags()
+// merge adds the scope's tags, each with the value of the nearest scope that has its key. tagsOf gives a scope's tags.
+func (s *scope) merge(resource autotag.Resource, nearer []*scope, tagsOf func(*scope) (property.Value, error)) (autotag.Result, error) {
+	all, err := tagsOf(s)
 	if err != nil {
-		return property.Map{}, false, err
+		return autotag.Result{}, err
 	}
-	if resolved.Value.IsComputed() {
-		inputs, changed := s.mergeUnknown(resource)
-		return inputs, changed, nil
+	if all.IsComputed() {
+		return s.mergeUnknown(resource), nil
 	}
-	rec.mutex.Lock()
-	defer rec.mutex.Unlock()
-	claimed := &rec.claimedInProcess
-	if inEngine {
-		claimed = &rec.claimedInEngine
+	own, borrowed := map[string]property.Value{}, map[string]property.Value{}
+	for key, value := range prop.At("", all).Entries() {
+		own[key] = value.Value()
 	}
-	tags, overrules := map[string]property.Value{}, map[string]property.Value{}
-	for key, value := range prop.At("", resolved.Value).Entries() {
-		if slices.Contains(*claimed, key) {
+	for _, near := range nearer {
+		if !near.needsTags(resource.Type) {
 			continue
 		}
-		// A plain transform runs after every in-process one, however near it is.
-		if writer := rec.writers[key]; inEngine && writer != nil && writer != s {
-			overrules[key] = value.Value()
-		} else {
-			tags[key] = value.Value()
+		theirs, err := tagsOf(near)
+		if err != nil {
+			return autotag.Result{}, err
+		}
+		if theirs.IsComputed() {
+			return s.mergeUnknown(resource), nil
+		}
+		for key, value := range prop.At("", theirs).Entries() {
+			if _, shared := own[key]; shared {
+				borrowed[key] = value.Value()
+				delete(own, key)
+			}
 		}
 	}
-
-	result, err := s.tagger.Merge(resource, property.NewMap(tags))
-	changes := result.Changes
-	s.program.explain(resource, result.Skips)
-	if len(overrules) > 0 && err == nil {
-		resource.Inputs = result.Inputs
-		var second autotag.Result
-		second, err = s.overruler.Merge(resource, property.NewMap(overrules))
-		result.Inputs, changes = second.Inputs, append(changes, second.Changes...)
+	result, err := s.tagger.Merge(resource, property.NewMap(own))
+	if err != nil || len(borrowed) == 0 {
+		return result, err
 	}
-	// A scope that passes over the whole resource claims nothing.
-	if len(changes) > 0 || !slices.ContainsFunc(result.Skips, func(skip autotag.Skip) bool { return skip.Path == "" && skip.Key == "" }) {
-		*claimed = slices.AppendSeq(slices.AppendSeq(*claimed, maps.Keys(tags)), maps.Keys(overrules))
-	}
-	if !inEngine {
-		rec.noteWrites(s, result)
-	}
-	return result.Inputs, len(changes) > 0, err
-}
-
-func (r *record) noteWrites(writer *scope, result autotag.Result) {
-	if r.writers == nil {
-		r.writers = map[string]*scope{}
-	}
-	for _, change := range result.Changes {
-		if !slices.ContainsFunc(result.Skips, func(skip autotag.Skip) bool { return skip.Key == change.Key }) {
-			r.writers[change.Key] = writer
-		}
-	}
+	resource.Inputs = result.Inputs
+	filled, err := s.filler.Merge(resource, property.NewMap(borrowed))
+	filled.Skips = append(result.Skips, filled.Skips...)
+	return filled, err
 }
 
 // mergeUnknown is for a preview in which not even the keys are known: each place that would get tags becomes unknown.
-func (s *scope) mergeUnknown(resource autotag.Resource) (property.Map, bool) {
+func (s *scope) mergeUnknown(resource autotag.Resource) autotag.Result {
 	unknown := property.New(property.Computed)
 	// Its error would be about the stand-in key; the real ones are judged in the update.
 	result, _ := s.tagger.Merge(resource, property.NewMap(map[string]property.Value{"unknown": unknown}))
@@ -139,40 +128,41 @@ func (s *scope) mergeUnknown(resource autotag.Resource) (property.Map, bool) {
 			result.Inputs = prop.Alter(result.Inputs, change.Path, func(property.Value) property.Value { return unknown })
 		}
 	}
-	return result.Inputs, len(result.Changes) > 0
+	return autotag.Result{Inputs: result.Inputs}
 }
 
-// tagged is the outcome of tagging some of a resource's properties.
-type tagged struct {
-	properties map[string]sdkinput.Resolved
-	changed    []string
-}
-
-// tag waits for the named properties and merges into them.
-func (s *scope) tag(resource autotag.Resource, fields sdkinput.Bag, names []string, rec *record, inEngine bool) (tagged, error) {
-	out := tagged{properties: map[string]sdkinput.Resolved{}}
-	inputs := resource.Inputs.AsMap()
-	for _, name := range names {
-		resolved, err := sdkinput.Resolve(s.program.ctx.Context(), fields[name])
-		if err != nil {
-			return out, err
-		}
-		out.properties[name] = resolved
+// tag merges into the resolved properties, once the tags are known, and returns those that changed.
+func (s *scope) tag(resource autotag.Resource, nearer []*scope, properties map[string]sdkinput.Resolved) (map[string]sdkinput.Resolved, error) {
+	for name, resolved := range properties {
 		if !resolved.Value.IsNull() {
-			inputs[name] = resolved.Value
+			resource.Inputs = resource.Inputs.Set(name, resolved.Value)
 		}
 	}
-	resource.Inputs = property.NewMap(inputs)
-	merged, changed, err := s.merge(resource, rec, inEngine)
-	if err != nil || !changed {
-		return out, err
+	result, err := s.merge(resource, nearer, func(of *scope) (property.Value, error) {
+		resolved, err := of.tags()
+		return resolved.Value, err
+	})
+	if err != nil {
+		return nil, err
 	}
-	tags, err := s.tags()
-	for _, name := range names {
-		if value := merged.Get(name); !value.Equals(resource.Inputs.Get(name)) {
-			out.properties[name] = sdkinput.Resolved{Value: value, Dependencies: slices.Concat(out.properties[name].Dependencies, tags.Dependencies)}
-			out.changed = append(out.changed, name)
+	s.program.explain(resource, result.Skips)
+	changed := map[string]sdkinput.Resolved{}
+	for name, resolved := range properties {
+		if resolved.Value = result.Inputs.Get(name); !resolved.Value.Equals(resource.Inputs.Get(name)) {
+			changed[name] = resolved
 		}
 	}
-	return out, err
+	return changed, nil
+}
+
+// resolve waits for the properties that a merge of the type reads.
+func (s *scope) resolve(typ string, fields sdkinput.Bag) (map[string]sdkinput.Resolved, error) {
+	properties := map[string]sdkinput.Resolved{}
+	for _, name := range slices.Concat(tags.Properties(typ)) {
+		var err error
+		if properties[name], err = sdkinput.Resolve(s.program.ctx.Context(), fields[name]); err != nil {
+			return nil, err
+		}
+	}
+	return properties, nil
 }

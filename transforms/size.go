@@ -1,41 +1,27 @@
 package transforms
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/gosdk/sdkinput"
 )
 
-var autoscaledSize = map[string]string{
-	"aws:eks/nodeGroup:NodeGroup":             "scalingConfig.desiredSize",
-	"aws:autoscaling/group:Group":             "desiredCapacity",
-	"aws:ecs/service:Service":                 "desiredCount",
-	"aws-native:eks:Nodegroup":                "scalingConfig.desiredSize",
-	"aws-native:autoscaling:AutoScalingGroup": "desiredCapacity",
-	"aws-native:ecs:Service":                  "desiredCount",
-}
-
 func sizeToIgnore(typ string, props pulumi.Input) (string, bool) {
-	path, autoscaled := autoscaledSize[typ]
+	path := compute.Of(typ).Size
 	if holder, _, nested := strings.Cut(path, "."); nested {
 		// The engine refuses to ignore a path whose parent is missing.
 		fields, err := sdkinput.Fields(props)
 		return path, err == nil && fields[holder] != nil
 	}
-	return path, autoscaled
+	return path, path != ""
 }
 
-func ignoreSizeInProcess(d *declaration) *edit {
-	if path, wanted := sizeToIgnore(d.Type, d.Props); wanted {
-		return &edit{props: d.Props, extra: []pulumi.ResourceOption{pulumi.IgnoreChanges([]string{path})}}
-	}
-	return nil
-}
-
-func ignoreSizeInEngine(args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+func ignoreSize(args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
 	path, wanted := sizeToIgnore(args.Type, args.Props)
 	if !wanted || slices.Contains(args.Opts.IgnoreChanges, path) {
 		return nil
@@ -43,4 +29,21 @@ func ignoreSizeInEngine(args *pulumi.ResourceTransformArgs) *pulumi.ResourceTran
 	opts := args.Opts
 	opts.IgnoreChanges = append(slices.Clip(opts.IgnoreChanges), path)
 	return &pulumi.ResourceTransformResult{Props: args.Props, Opts: opts}
+}
+
+func (p *program) ignoreSizeInEngine(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+	result := ignoreSize(args)
+	if result != nil {
+		rec := p.recordInEngine(args)
+		rec.narrow(ctx, result.Props)
+		rec.warnOfLoss(args)
+	}
+	return result
+}
+
+func ignoreSizeInProcess(_ *record, now turn) *edit {
+	if path, wanted := sizeToIgnore(now.Type, now.Props); wanted && now.needed {
+		return &edit{props: now.Props, option: pulumi.IgnoreChanges([]string{path})}
+	}
+	return nil
 }

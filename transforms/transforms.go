@@ -1,8 +1,8 @@
 // Package transforms tags the AWS resources of a Go program, and keeps autoscaled sizes out of its diffs.
 //
-// Prefer the Register and With functions. The Go SDK drops DeletedWith, ReplaceWith, HideDiffs and ReplacementTrigger
-// from any resource that a pulumi.ResourceTransform changes, so these make their change in the program itself, and use
-// the engine only for the children of remote components. They also work under pulumi.WithMocks.
+// The change is made in a resource transform, after all of the program's own transformations. The Register and With
+// functions also work under pulumi.WithMocks, which runs no transforms, and keep the options that a Pulumi SDK older
+// than v3.280.0 drops from a transform's result. For those two cases they make the change in the program itself.
 package transforms
 
 import (
@@ -23,50 +23,48 @@ func RegisterAutoTags(ctx *pulumi.Context, tags pulumi.StringMapInput, opts ...a
 	if s.err != nil {
 		return s.err
 	}
-	if err := ctx.RegisterStackTransformation(inProcess(ctx, s.inProcess)); err != nil {
-		return err
-	}
-	return ctx.RegisterResourceTransform(s.inEngineForStack)
+	return s.program.register(s.inProcess, s.inEngineForStack)
 }
 
-// WithAutoTags tags one resource and everything under it. For a key that both set, it wins over a farther WithAutoTags
-// and over RegisterAutoTags. Bad options fail the AWS resources that it reaches.
+// WithAutoTags tags one resource and everything under it. For a key that a farther WithAutoTags or RegisterAutoTags also
+// sets, its value is used wherever either puts the key. Bad options fail the AWS resources that it reaches.
 func WithAutoTags(ctx *pulumi.Context, tags pulumi.StringMapInput, opts ...autotag.Option) pulumi.ResourceOption {
 	s := newScope(ctx, tags, opts)
+	return s.program.option(s.inProcess, s.inEngine)
+}
+
+// WithoutAutoTags takes one resource, and everything under it, out of all the auto-tagging that reaches the resource. A
+// WithAutoTags further down still applies. It has no effect on the policy pack's auto-tag policy.
+func WithoutAutoTags(ctx *pulumi.Context) pulumi.ResourceOption {
+	exit := exemption{programOf(ctx)}
 	return pulumi.Composite(
-		pulumi.Transformations([]pulumi.ResourceTransformation{inProcess(ctx, s.inProcess)}),
-		pulumi.Transforms([]pulumi.ResourceTransform{s.inEngine}),
+		pulumi.Transformations([]pulumi.ResourceTransformation{exit.inProcess}),
+		pulumi.Transforms([]pulumi.ResourceTransform{exit.inEngine}),
 	)
 }
 
-// AutoTags is the same tagging as a plain transform, for pulumi.Transforms.
-//
-// The SDK drops DeletedWith, ReplaceWith, HideDiffs and ReplacementTrigger from each resource that it changes, and the
-// property dependencies of the resource that carries the option. Mocks do not run it. WithAutoTags has none of these faults.
+// AutoTags is WithAutoTags as a plain transform, for pulumi.Transforms. Mocks do not run it, and a Pulumi SDK older than
+// v3.280.0 drops DeletedWith, ReplaceWith, HideDiffs and ReplacementTrigger from each resource that it changes.
 func AutoTags(ctx *pulumi.Context, tags pulumi.StringMapInput, opts ...autotag.Option) pulumi.ResourceTransform {
-	return newScope(ctx, tags, opts).inEngine
+	return newScope(ctx, tags, opts).plain
 }
 
 // IgnoreAutoscaledSize is a pulumi.ResourceTransform that adds IgnoreChanges for the size that an autoscaler owns: a node
 // group's scalingConfig.desiredSize, a Group's desiredCapacity and an ECS service's desiredCount.
 //
-// As a plain transform it loses what AutoTags loses. RegisterIgnoreAutoscaledSize and WithIgnoreAutoscaledSize do not.
+// As a plain transform it has the limits of AutoTags.
 func IgnoreAutoscaledSize(_ context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
-	return ignoreSizeInEngine(args)
+	return ignoreSize(args)
 }
 
 // RegisterIgnoreAutoscaledSize applies IgnoreAutoscaledSize to every resource that the program declares after the call.
 func RegisterIgnoreAutoscaledSize(ctx *pulumi.Context) error {
-	if err := ctx.RegisterStackTransformation(inProcess(ctx, ignoreSizeInProcess)); err != nil {
-		return err
-	}
-	return ctx.RegisterResourceTransform(IgnoreAutoscaledSize)
+	p := programOf(ctx)
+	return p.register(ignoreSizeInProcess, p.ignoreSizeInEngine)
 }
 
 // WithIgnoreAutoscaledSize applies IgnoreAutoscaledSize to one resource and everything under it.
 func WithIgnoreAutoscaledSize(ctx *pulumi.Context) pulumi.ResourceOption {
-	return pulumi.Composite(
-		pulumi.Transformations([]pulumi.ResourceTransformation{inProcess(ctx, ignoreSizeInProcess)}),
-		pulumi.Transforms([]pulumi.ResourceTransform{IgnoreAutoscaledSize}),
-	)
+	p := programOf(ctx)
+	return p.option(ignoreSizeInProcess, p.ignoreSizeInEngine)
 }

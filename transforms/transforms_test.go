@@ -31,6 +31,8 @@ type plainVpcArgs struct {
 
 func (vpcArgs) ElementType() reflect.Type { return reflect.TypeFor[plainVpcArgs]() }
 
+type vpcState struct{ vpcArgs }
+
 type custom struct{ pulumi.CustomResourceState }
 
 type component struct{ pulumi.ResourceState }
@@ -142,7 +144,7 @@ func TestEveryFormOfArgsAndTags(t *testing.T) {
 		p.add("aws:autoscaling/group:Group", "group", pulumi.Map{"tags": own})
 		p.add("aws:iam/group:Group", "untaggable", nil)
 		p.add("random:index/randomId:RandomId", "foreign", nil)
-		must(p.ReadResource("aws:ec2/vpc:Vpc", "read", pulumi.ID("vpc-1"), nil, &custom{}))
+		must(p.ReadResource("aws:ec2/vpc:Vpc", "read", pulumi.ID("vpc-1"), (*vpcState)(nil), &custom{}))
 		p.vpc("orphan", nil, pulumi.Parent(&component{}))
 	})
 	m.want(t, map[string]string{
@@ -201,7 +203,7 @@ func TestOtherTransformationsKeepTheirOptionsAndTypes(t *testing.T) {
 		p.vpc("own", nil, protecting)
 		p.vpc("inherited", nil, p.team(protecting), WithAutoTags(p.Context, pulumi.StringMap{"Key": pulumi.ToSecret("k").(pulumi.StringInput)}))
 	})
-	m.want(t, map[string]string{"own": "{Owner:pay}", "inherited": "[secret,{Key:k,Owner:pay}]"})
+	m.want(t, map[string]string{"own": "{Owner:pay}", "inherited": "{Key:[secret,k],Owner:pay}"})
 	before := run(t, func(p mocked) {
 		must(p.RegisterStackTransformation(adding(pulumi.Protect(true))))
 		must(RegisterAutoTags(p.Context, owner("pay")))
@@ -232,8 +234,6 @@ func TestProviderSettingsAreSeen(t *testing.T) {
 }
 
 func TestErrorsNameTheirCause(t *testing.T) {
-	defer func(usual time.Duration) { patience = usual }(patience)
-	patience = 50 * time.Millisecond
 	for want, program := range map[string]func(mocked){
 		`cannot tag aws:iam/role:Role "deployer": tags: the value "R&D" of "Owner" holds "&"`: func(p mocked) {
 			p.add("aws:iam/role:Role", "deployer", nil, WithAutoTags(p.Context, owner("R&D")))
@@ -243,11 +243,6 @@ func TestErrorsNameTheirCause(t *testing.T) {
 			failed := pulumi.String("").ToStringOutput().ApplyT(func(string) (string, error) { return "", errors.New("the lookup failed") })
 			p.vpc("a", nil, WithAutoTags(p.Context, pulumi.StringMap{"A": failed.(pulumi.StringInput)}))
 		},
-		"waiting for these tags": func(p mocked) {
-			id, resolve := pulumi.DeferredOutput[string](p.Context.Context())
-			must(RegisterAutoTags(p.Context, pulumi.StringMap{"Id": id.Untyped().(pulumi.StringInput)}))
-			resolve(p.vpc("cycle", nil).ID().ToStringOutput())
-		},
 	} {
 		if _, err := try(program); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -255,21 +250,45 @@ func TestErrorsNameTheirCause(t *testing.T) {
 	}
 }
 
-type slowMocks struct{ *mocks }
+// slowMocks hold back one resource until the wait for it has been warned of.
+type slowMocks struct {
+	*mocks
+	warned chan struct{}
+}
+
+type warnings struct {
+	pulumi.Log
+	warned chan struct{}
+}
+
+func (*warnings) Debug(string, *pulumi.LogArgs) error { return nil }
+
+func (w *warnings) Warn(message string, _ *pulumi.LogArgs) error {
+	if strings.Contains(message, `still waiting for the value of ["Id"]`) {
+		close(w.warned)
+	}
+	return nil
+}
 
 func (m slowMocks) NewResource(args pulumi.MockResourceArgs) (string, resource.PropertyMap, error) {
 	if args.Name == "slow" {
-		time.Sleep(3 * patience)
+		select {
+		case <-m.warned:
+		case <-time.After(time.Minute):
+			return "", nil, errors.New("no warning named the key")
+		}
 	}
 	return m.mocks.NewResource(args)
 }
 
 func TestATagWaitsAsLongAsItsResourceTakes(t *testing.T) {
 	defer func(usual time.Duration) { patience = usual }(patience)
-	patience = time.Second
-	m := slowMocks{&mocks{registered: map[string]pulumi.MockResourceArgs{}}}
+	patience = 20 * time.Millisecond
+	log := warnings{warned: make(chan struct{})}
+	m := slowMocks{&mocks{registered: map[string]pulumi.MockResourceArgs{}}, log.warned}
 	if err := pulumi.RunErr(func(ctx *pulumi.Context) error {
 		p := mocked{ctx}
+		ctx.Log = &log
 		must(RegisterAutoTags(ctx, pulumi.StringMap{"Id": pulumi.Sprintf("%s", p.vpc("slow", nil).ID())}))
 		p.vpc("tagged", nil)
 		// An excluded type may be the source even when it is declared later.

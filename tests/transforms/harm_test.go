@@ -8,9 +8,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/blang/semver"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/autoscaling"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/ec2"
 	"github.com/pulumi/pulumi-aws/sdk/v6/go/aws/iam"
+	"github.com/pulumi/pulumi/sdk/v3"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -177,17 +179,19 @@ func TestTurningTagsOnOnlyUpdatesAndAliasesStillWork(t *testing.T) {
 	}
 }
 
-// The docs list these losses; this fails when the SDK stops causing them, or causes more.
+// The docs list these losses of an old SDK. A new one has none.
 func TestWhatAPlainTransformLoses(t *testing.T) {
 	t.Parallel()
 	stack := rig.New(t).Inline("shop", everyOption(func(ctx *pulumi.Context) []pulumi.ResourceOption {
 		return []pulumi.ResourceOption{pulumi.Transforms([]pulumi.ResourceTransform{transforms.AutoTags(ctx, owner("pay"), autotag.TagSpecifications())})}
 	}, new(atomic.Int32)))
-	stack.Up().MustSucceed()
+	warnings := stack.Up().MustSucceed().Messages("warning")
 	state := stack.Export()
 	subnet, vpc := state.Resource("subnet"), state.Resource("vpc")
-	if subnet.DeletedWith != "" || subnet.ReplaceWith != nil || subnet.HideDiff != nil || subnet.ReplacementTrigger != nil || len(subnet.PropertyDependencies["vpcId"]) > 0 {
-		t.Errorf("the SDK now keeps more: %+v", subnet)
+	kept := []bool{subnet.DeletedWith != "", subnet.ReplaceWith != nil, subnet.HideDiff != nil, subnet.ReplacementTrigger != nil, len(subnet.PropertyDependencies["vpcId"]) > 0}
+	old := sdk.Version.LT(semver.Version{Major: 3, Minor: 280})
+	if warned := slices.ContainsFunc(warnings, func(m string) bool { return strings.Contains(m, "v3.280.0") }); slices.Contains(kept, old) || warned != old {
+		t.Errorf("SDK %s kept %v, with the warnings %q", sdk.Version, kept, warnings)
 	}
 	if !vpc.Protect || !vpc.RetainOnDelete || len(subnet.Dependencies) != 2 || len(subnet.ResourceHooks) != 1 || len(subnet.IgnoreChanges) != 1 ||
 		!strings.Contains(state.Resource("role").Provider, "::west::") || !strings.Contains(tagsOf(subnet), `plaintext:{\Owner\:\pay\`) {

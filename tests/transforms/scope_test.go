@@ -89,15 +89,19 @@ func TestATagFromAResourceOfTheSameStack(t *testing.T) {
 func TestSkipsAndRefusalsReachTheUser(t *testing.T) {
 	t.Parallel()
 	stack := rig.New(t).Inline("shop", func(ctx *pulumi.Context) error {
-		check(transforms.RegisterAutoTags(ctx, owner("pay")))
+		check(transforms.RegisterAutoTags(ctx, owner("pay"), autotag.Exclude("aws:ec2:Vpc", "aws:ec2/subnt:Subnet")))
+		newVpc(ctx, "excluded")
 		must(ec2.NewLaunchTemplate(ctx, "a", nil))
 		must(ec2.NewLaunchTemplate(ctx, "b", nil))
 		return nil
 	})
-	notes := slices.DeleteFunc(stack.Up().MustSucceed().Messages("info"), func(m string) bool { return !strings.Contains(m, "can roll nodes") })
-	if len(notes) != 1 {
-		t.Errorf("notes: %q", notes)
+	result := stack.Up().MustSucceed()
+	for severity, want := range map[string]string{"info": "opt in with autotag.TagSpecifications()", "warning": `"aws:ec2/subnet:Subnet"`} {
+		if notes := slices.DeleteFunc(result.Messages(severity), func(m string) bool { return !strings.Contains(m, want) }); len(notes) != 1 {
+			t.Errorf("want %s once, in %q", want, result.Messages(severity))
+		}
 	}
+	wantTags(t, stack.Export(), map[string]string{"excluded": "null"})
 	stack.SetProgram(func(ctx *pulumi.Context) error {
 		_, err := iam.NewRole(ctx, "deployer", &iam.RoleArgs{AssumeRolePolicy: pulumi.String("{}")}, plain(ctx, owner("R&D")))
 		return err
@@ -112,6 +116,9 @@ func TestAutoscaledSizeIsIgnored(t *testing.T) {
 	sized := func(size int) pulumi.RunFunc {
 		return func(ctx *pulumi.Context) error {
 			check(transforms.RegisterIgnoreAutoscaledSize(ctx))
+			check(ctx.RegisterStackTransformation(func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
+				return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: args.Opts}
+			}))
 			newFleet(ctx, "fleet", size)
 			_, err := autoscaling.NewGroup(ctx, "group", &autoscaling.GroupArgs{MinSize: pulumi.Int(0), MaxSize: pulumi.Int(9), DesiredCapacity: pulumi.Int(size)},
 				pulumi.DeletedWith(newVpc(ctx, "vpc")))
@@ -136,19 +143,24 @@ func TestALaterTransformationGetsTypedArgs(t *testing.T) {
 		check(transforms.RegisterAutoTags(ctx, owner("pay"), autotag.TagSpecifications("instance")))
 		check(ctx.RegisterStackTransformation(func(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTransformationResult {
 			if args.Name == "group" {
-				args.Props.(*autoscaling.GroupArgs).MaxSize = pulumi.Int(7)
+				group := args.Props.(*autoscaling.GroupArgs)
+				group.MaxSize, group.Tags = pulumi.Int(7), append(group.Tags.(autoscaling.GroupTagArray), groupTag("Late"))
 			}
 			return &pulumi.ResourceTransformationResult{Props: args.Props, Opts: args.Opts}
 		}))
 		template := must(ec2.NewLaunchTemplate(ctx, "template", nil))
-		must(ec2.NewInstance(ctx, "instance", &ec2.InstanceArgs{RootBlockDevice: ec2.InstanceRootBlockDeviceArgs{VolumeSize: pulumi.Int(8)}}))
-		_, err := autoscaling.NewGroup(ctx, "group", &autoscaling.GroupArgs{MinSize: pulumi.Int(0), MaxSize: pulumi.Int(1)}, pulumi.DeletedWith(template))
+		must(ec2.NewInstance(ctx, "instance", &ec2.InstanceArgs{RootBlockDevice: ec2.InstanceRootBlockDeviceArgs{VolumeSize: pulumi.Int(8)}}, pulumi.DeletedWith(template)))
+		_, err := autoscaling.NewGroup(ctx, "group", &autoscaling.GroupArgs{MinSize: pulumi.Int(0), MaxSize: pulumi.Int(1), Tags: autoscaling.GroupTagArray{groupTag("Own")}},
+			pulumi.DeletedWith(template))
 		return err
 	})
 	stack.Up().MustSucceed()
 	state := stack.Export()
 	group := state.Resource("group")
-	wantTags(t, state, map[string]string{"group": "[{key:Owner,propagateAtLaunch:true,value:pay}]", "template": "{Owner:pay}"})
+	wantTags(t, state, map[string]string{"template": "{Owner:pay}"})
+	if tags := rig.Decode[[]rig.GroupTag](t, group.Inputs["tags"]); len(tags) != 3 || !slices.Contains(tags, rig.GroupTag{Key: "Owner", Value: "pay", PropagateAtLaunch: true}) {
+		t.Errorf("the Group has %v", tags)
+	}
 	root := rig.Decode[struct {
 		VolumeSize int
 		Tags       map[string]string
@@ -156,4 +168,8 @@ func TestALaterTransformationGetsTypedArgs(t *testing.T) {
 	if group.Inputs["maxSize"] != 7.0 || group.DeletedWith == "" || state.Resource("template").Inputs["tagSpecifications"] == nil || root.VolumeSize != 8 || root.Tags["Owner"] != "pay" {
 		t.Errorf("got %+v and %+v", group, root)
 	}
+}
+
+func groupTag(key string) autoscaling.GroupTagArgs {
+	return autoscaling.GroupTagArgs{Key: pulumi.String(key), Value: pulumi.String("v"), PropagateAtLaunch: pulumi.Bool(false)}
 }

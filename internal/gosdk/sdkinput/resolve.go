@@ -19,23 +19,41 @@ type Resolved struct {
 	Dependencies []pulumi.Resource
 }
 
-// Await is how a resolver waits for one Output.
-type Await func(context.Context, pulumi.Output) (internals.UnsafeAwaitOutputResult, error)
-
 // Resolve waits for every Output in an Input.
 func Resolve(ctx context.Context, input any) (Resolved, error) {
-	return ResolveWith(ctx, input, internals.UnsafeAwaitOutput)
-}
-
-// ResolveWith is Resolve with its own way of waiting.
-func ResolveWith(ctx context.Context, input any, await Await) (Resolved, error) {
-	r := resolver{await: await}
+	var r resolver
 	value, err := r.resolve(ctx, reflect.ValueOf(input))
 	return Resolved{Value: value, Dependencies: r.dependencies}, err
 }
 
+// Sketch returns an Input without waiting: each Output in it is unknown. What cannot be an Input is null.
+func Sketch(input any) property.Value {
+	r := resolver{sketching: true}
+	value, _ := r.resolve(context.Background(), reflect.ValueOf(input))
+	return value
+}
+
+// Revealed returns a value with no part of it marked secret.
+func Revealed(value property.Value) property.Value {
+	switch {
+	case value.IsMap():
+		entries := value.AsMap().AsMap()
+		for key, entry := range entries {
+			entries[key] = Revealed(entry)
+		}
+		return property.New(entries)
+	case value.IsArray():
+		items := value.AsArray().AsSlice()
+		for i, item := range items {
+			items[i] = Revealed(item)
+		}
+		return property.New(items)
+	}
+	return value.WithSecret(false)
+}
+
 type resolver struct {
-	await        Await
+	sketching    bool
 	dependencies []pulumi.Resource
 }
 
@@ -88,7 +106,10 @@ func (r *resolver) resolveList(ctx context.Context, list reflect.Value) (propert
 }
 
 func (r *resolver) resolveOutput(ctx context.Context, output pulumi.Output) (property.Value, error) {
-	result, err := r.await(ctx, output)
+	if r.sketching {
+		return property.New(property.Computed), nil
+	}
+	result, err := internals.UnsafeAwaitOutput(ctx, output)
 	if err != nil {
 		return property.Value{}, err
 	}
