@@ -2,8 +2,6 @@ package report
 
 import (
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
 	"github.com/plumbline-iac/plumbline/internal/saved/audit"
@@ -13,77 +11,65 @@ import (
 func Audit(w io.Writer, r *audit.Report, options Options) error {
 	switch options.Format {
 	case JSON:
-		return auditJSON(w, r)
+		return auditJSON(w, r, options)
 	case SARIF:
-		return writeSARIF(w, r, stateLocation)
+		return writeSARIF(w, r, options.stateLocation)
 	case Markdown:
-		return auditMarkdown(w, r)
+		return auditMarkdown(w, r, options)
 	default:
 		return newTerminal(w, options).audit(r)
 	}
 }
 
 func (t terminal) audit(r *audit.Report) error {
-	for _, stack := range r.Stacks {
-		t.stack(stack)
+	if len(r.Stacks) == 0 {
+		return nil
 	}
-	if lines := unusedLines(r.Unused, t.Verbose); len(lines) > 0 {
-		t.line(t.paint(bold, "Exceptions that match nothing"))
-		for _, line := range lines {
+	t.verdict(r.Counts(), " in "+Count(len(r.Stacks), "stack")+"."+failures(r.Unread))
+	t.line()
+	t.table(summary(r, t.Verbose, printable.Line))
+	t.line(t.paint(faint, coverageMeaning(r, printable.Line)))
+	listed := sections(r, t.Verbose)
+	if rows := commonFaults(r, listed, func(name string) string { return printable.Line(printable.Shorten(name, 100)) }); rows != nil {
+		t.line()
+		t.table(rows)
+	}
+	for _, each := range listed {
+		t.section(each)
+	}
+	for _, each := range notes(r, t.Verbose) {
+		t.line()
+		t.line(t.paint(bold, each.title))
+		for _, line := range each.lines {
 			t.line("  ", t.paint(plain, line))
 		}
-		t.line()
-	}
-	if len(r.Stacks) > 0 {
-		t.table(summary(r, printable.Line))
-		t.line(t.paint(faint, coverageMeaning(r.CoverageKeys, printable.Line)))
-		t.line()
-		t.verdict(r.Counts(), " in "+Count(len(r.Stacks), "stack")+"."+failures(r.Unread))
 	}
 	return t.Flush()
 }
 
-func (t terminal) stack(stack *audit.Stack) {
-	shown := slices.DeleteFunc(slices.Clone(stack.Findings), func(f audit.Finding) bool { return f.Excepted() && !t.Verbose })
-	if len(shown)+len(stack.Unchecked) == 0 && stack.Incomplete == "" {
-		return
-	}
-	t.line(t.paint(bold, stack.Name), "  ", t.paint(faint, FileName(stack.File)))
-	for i, finding := range shown {
-		if i == 0 || shown[i-1].URN != finding.URN {
+func (t terminal) section(s section) {
+	var previous entry
+	for _, each := range s.entries {
+		if each.stack != previous.stack {
 			t.line()
-			t.line("  ", t.paint(bold, finding.Name), "  ", t.paint(faint, finding.URN))
+			t.line(t.paint(bold, s.title+" in "+each.stack.Name), "  ", t.paint(faint, FileName(each.stack.File)))
 		}
-		t.line("    ", t.level(finding), "  ", t.paint(bold, finding.Policy), "  ", finding.Message())
-		t.excerpt("      ", finding.Finding)
-		for _, exception := range finding.Exceptions {
+		if each.stack != previous.stack || each.URN != previous.URN {
+			place := each.URN
+			if source := t.source(each.Finding).String(); source != "" {
+				place = source + "  " + place
+			}
+			t.line("  ", t.paint(bold, each.Name), "  ", t.paint(faint, place))
+		}
+		t.line("    ", t.level(*each.Finding), "  ", t.paint(bold, each.Policy), "  ", each.Message())
+		t.excerpt("      ", each.Finding.Finding)
+		for _, exception := range each.Exceptions {
 			t.line("      ", t.paint(faint, exception.ID+": "+exception.Reason))
 		}
+		previous = each
 	}
-	if len(shown) > 0 {
+	if rest := s.rest(printable.Line); rest != "" {
 		t.line()
-	}
-	t.unchecked(stack)
-	if stack.Incomplete != "" {
-		t.line("  ", t.paint(yellow, stack.Incomplete))
-	}
-	if len(stack.Unchecked) > 0 || stack.Incomplete != "" {
-		t.line()
-	}
-}
-
-func (t terminal) unchecked(stack *audit.Stack) {
-	if t.Verbose {
-		for _, unchecked := range stack.Unchecked {
-			t.line("  unchecked  ", t.paint(bold, unchecked.Policy), "  ", unchecked.Message(), "  ", t.paint(faint, unchecked.URN))
-		}
-		return
-	}
-	byReason := map[string]int{}
-	for _, unchecked := range stack.UncheckedValues() {
-		byReason[unchecked.Reason]++
-	}
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		t.line("  ", t.paint(faint, Count(byReason[reason], "value")+" unchecked: "+reason))
+		t.line(t.paint(faint, rest))
 	}
 }

@@ -2,7 +2,11 @@ package report
 
 import (
 	"bufio"
+	"bytes"
+	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,6 +35,11 @@ type jsonFinding struct {
 	Fault      string          `json:"fault"`
 	Effect     string          `json:"effect,omitempty"`
 	Fix        string          `json:"fix,omitempty"`
+	Rule       string          `json:"rule,omitempty"`
+	Keys       []string        `json:"keys,omitempty"`
+	Baselined  bool            `json:"baselined,omitzero"`
+	Status     audit.Status    `json:"status,omitempty"`
+	Source     state.Position  `json:"source,omitzero"`
 	Exceptions []jsonException `json:"exceptions,omitempty"`
 }
 
@@ -56,6 +65,12 @@ type jsonUnused struct {
 	Message  string      `json:"message"`
 }
 
+type jsonStale struct {
+	Policy string `json:"policy"`
+	URN    string `json:"urn"`
+	Fault  string `json:"fault"`
+}
+
 type jsonStack struct {
 	Stack string `json:"stack"`
 	File  string `json:"file"`
@@ -71,7 +86,8 @@ type jsonError struct {
 func writeJSON[T any](w io.Writer, document T) error {
 	buffered := bufio.NewWriterSize(w, 64<<10)
 	// A file name, or a string from a secret's bytes, need not be UTF-8.
-	err := json.MarshalWrite(buffered, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	err := json.MarshalWrite(buffered, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true),
+		jsontext.PreserveRawStrings(true), json.WithMarshalers(json.MarshalToFunc(withoutLogCommands)))
 	if err != nil {
 		return err
 	}
@@ -79,19 +95,51 @@ func writeJSON[T any](w io.Writer, document T) error {
 	return buffered.Flush()
 }
 
-func auditJSON(w io.Writer, r *audit.Report) error {
+// withoutLogCommands escapes the "##" with which CI systems find a command anywhere in a line of their log.
+func withoutLogCommands(encoder *jsontext.Encoder, text string) error {
+	if !strings.Contains(text, "##") {
+		return errors.ErrUnsupported
+	}
+	// The only error is for bytes that are not UTF-8, which it has replaced.
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return encoder.WriteValue(bytes.ReplaceAll(quoted, []byte("#"), []byte(`\u0023`)))
+}
+
+func auditJSON(w io.Writer, r *audit.Report, options Options) error {
 	document := struct {
 		Findings  []jsonFinding   `json:"findings"`
+		Fixed     []jsonFinding   `json:"fixed,omitzero"`
+		Old       []jsonFinding   `json:"old,omitzero"`
 		Excepted  []jsonFinding   `json:"excepted"`
 		Unchecked []jsonUnchecked `json:"unchecked"`
 		Unused    []jsonUnused    `json:"unusedExceptions"`
+		Excludes  []audit.Exclude `json:"unusedExcludes"`
+		Stale     []jsonStale     `json:"staleBaseline"`
 		Stacks    []jsonStack     `json:"stacks"`
 		Errors    []jsonError     `json:"errors"`
 		Skipped   []jsonError     `json:"skippedFiles"`
 		Summary   audit.Counts    `json:"summary"`
 	}{
-		Findings: jsonFindings(r, false), Excepted: jsonFindings(r, true), Unchecked: allUnchecked(r),
-		Errors: jsonErrors(r.Unread), Skipped: jsonSkipped(r.Unread), Summary: r.Counts(),
+		Unchecked: allUnchecked(r), Excludes: r.UnusedExcludes, Errors: jsonErrors(r.Unread), Skipped: jsonSkipped(r.Unread),
+		Summary: r.Counts(),
+	}
+	if document.Summary.Base != nil {
+		document.Fixed, document.Old = []jsonFinding{}, []jsonFinding{}
+	}
+	for _, finding := range jsonFindings(r, options) {
+		into := &document.Findings
+		switch {
+		case len(finding.Exceptions) > 0:
+			into = &document.Excepted
+		case finding.Status == audit.StatusOld:
+			into = &document.Old
+		case finding.Status == audit.StatusFixed:
+			into = &document.Fixed
+		}
+		*into = append(*into, finding)
+	}
+	for _, gone := range r.Stale {
+		document.Stale = append(document.Stale, jsonStale(gone))
 	}
 	for _, unused := range r.Unused {
 		document.Unused = append(document.Unused, jsonUnused{unused.ID, unused.Policies, unused.Target, unused.Cause, unusedMessage(unused)})
@@ -107,24 +155,23 @@ func checkJSON(w io.Writer, r *audit.Report) error {
 		Findings  []jsonFinding   `json:"findings"`
 		Unchecked []jsonUnchecked `json:"unchecked"`
 		Errors    []jsonError     `json:"errors"`
-	}{jsonFindings(r, false), allUnchecked(r), jsonErrors(r.Unread)})
+	}{jsonFindings(r, Options{}), allUnchecked(r), jsonErrors(r.Unread)})
 }
 
-func jsonFindings(r *audit.Report, excepted bool) []jsonFinding {
+func jsonFindings(r *audit.Report, options Options) []jsonFinding {
 	severities := map[string]check.Severity{}
 	for _, policy := range r.Pack.Policies {
 		severities[policy.Name] = policy.Severity
 	}
 	var findings []jsonFinding
 	for _, stack := range r.Stacks {
-		for _, f := range stack.Findings {
-			if f.Excepted() != excepted {
-				continue
-			}
+		for _, f := range slices.Concat(stack.Findings, stack.Fixed) {
 			finding := jsonFinding{
 				Policy: f.Policy, Level: f.Level, Likely: f.Likely, Severity: severities[f.Policy], URN: f.URN, Path: f.Path,
 				Message: f.Message(), Stack: stack.Name, File: stack.File, Type: f.Type, Name: f.Name,
 				Part: f.Part, Line: f.Line, Column: f.Column, Excerpt: f.Excerpt, Fault: f.Fault, Effect: f.Effect, Fix: f.Fix,
+				Rule: f.Rule, Keys: strings.FieldsFunc(f.Key, func(r rune) bool { return r == '\n' }), Baselined: f.Baselined,
+				Status: f.Status, Source: options.source(&f),
 			}
 			for _, exception := range f.Exceptions {
 				finding.Exceptions = append(finding.Exceptions, jsonException{exception.ID, exception.Reason})

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
 	"github.com/plumbline-iac/plumbline/internal/saved/audit"
 	"github.com/plumbline-iac/plumbline/internal/saved/state"
@@ -103,34 +102,37 @@ func code(text string) string {
 	return fence + text + fence
 }
 
-func auditMarkdown(w io.Writer, r *audit.Report) error {
+func auditMarkdown(w io.Writer, r *audit.Report, options Options) error {
 	var c comment
 	c.text.WriteString("## Policy audit\n\n**" + verdict(r.Counts()) + "** in " + Count(len(r.Stacks), "stack") + "." + failures(r.Unread) + "\n")
+	listed := sections(r, options.Verbose)
 	if len(r.Stacks) > 0 {
-		c.table(summary(r, code))
-		c.text.WriteString("\n" + coverageMeaning(r.CoverageKeys, code) + "\n")
+		c.table(summary(r, options.Verbose, code))
+		c.text.WriteString("\n" + coverageMeaning(r, code) + "\n")
+	}
+	if rows := commonFaults(r, listed, func(name string) string { return code(printable.Shorten(name, 100)) }); rows != nil {
+		c.table(rows)
 	}
 	c.failures(r.Unread)
 	// What blocks comes first, so that it is never what is cut.
-	for _, level := range []check.Level{check.Mandatory, check.Advisory} {
-		for _, stack := range r.Stacks {
-			c.section(code(stack.Name) + ": " + string(level))
-			for _, finding := range stack.Findings {
-				if finding.Level == level && !finding.Excepted() {
-					c.finding(code(finding.Name)+" ("+code(finding.Type)+")", finding, finding.Message())
-				}
+	for _, section := range listed {
+		c.section(section.title)
+		for _, each := range section.entries {
+			subject := code(each.URN)
+			if source := options.source(each.Finding).String(); source != "" {
+				subject += " at " + code(source)
 			}
+			c.finding(subject, *each.Finding, each.Message())
+		}
+		if rest := section.rest(code); rest != "" {
+			c.item(rest)
 		}
 	}
-	c.section("Not audited")
-	for _, stack := range r.Stacks {
-		if stack.Incomplete != "" {
-			c.item(code(stack.Name) + ": " + stack.Incomplete)
+	for _, note := range notes(r, options.Verbose) {
+		c.section(note.title)
+		for _, line := range note.lines {
+			c.item(code(line))
 		}
-	}
-	c.section("Exceptions that match nothing")
-	for _, line := range unusedLines(r.Unused, false) {
-		c.item(code(line))
 	}
 	return c.write(w)
 }

@@ -2,7 +2,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,8 +29,10 @@ const (
 type Options struct {
 	Format Format
 	Colour bool
-	// Verbose lists in text what is otherwise only counted.
+	// Verbose lists, in text and Markdown, what is otherwise only counted.
 	Verbose bool
+	// ProjectDir goes before the names of a program's files. It has forward slashes.
+	ProjectDir string
 }
 
 // FileName words an input's name.
@@ -52,6 +56,8 @@ func levelOf(finding audit.Finding) string {
 	switch {
 	case finding.Excepted():
 		return "excepted"
+	case finding.Status == audit.StatusOld, finding.Status == audit.StatusFixed:
+		return string(finding.Status)
 	case finding.Likely:
 		return string(check.Advisory) + " (likely)"
 	}
@@ -59,9 +65,19 @@ func levelOf(finding audit.Finding) string {
 }
 
 func verdict(counts audit.Counts) string {
-	text := "No findings"
+	var kind string
+	if counts.Base != nil {
+		kind = "new "
+	}
+	text := "No " + kind + "findings"
 	if counts.Mandatory+counts.Advisory > 0 {
-		text = fmt.Sprintf("%d mandatory and %s", counts.Mandatory, Count(counts.Advisory, "advisory finding"))
+		text = fmt.Sprintf("%d %smandatory and %s", counts.Mandatory, kind, Count(counts.Advisory, kind+"advisory finding"))
+	}
+	if counts.Baselined > 0 {
+		text += fmt.Sprintf(" (%d in the baseline)", counts.Baselined)
+	}
+	if counts.Base != nil {
+		text += fmt.Sprintf(", %d fixed, %d old", counts.Base.Fixed, counts.Base.Old)
 	}
 	if counts.Excepted > 0 {
 		text += fmt.Sprintf(", %d excepted", counts.Excepted)
@@ -91,27 +107,47 @@ func coverage(c audit.Coverage) string {
 	return fmt.Sprintf("%d/%d (%d%%)", c.Tagged, c.Taggable, 100*c.Tagged/c.Taggable)
 }
 
-func coverageMeaning(keys []string, quote func(string) string) string {
-	if len(keys) == 0 {
-		return "Tag coverage: taggable resources that have any tag."
+func coverageMeaning(r *audit.Report, quote func(string) string) string {
+	wanted := quote(strings.Join(r.CoverageKeys, ", "))
+	if r.CoverageScoped {
+		wanted = "every key that is asked of them"
+	} else if len(r.CoverageKeys) == 0 {
+		wanted = "any tag"
 	}
-	return "Tag coverage: taggable resources that have " + quote(strings.Join(keys, ", ")) + "."
+	return "Tag coverage: taggable resources that have " + wanted + "."
 }
 
-// summary returns the closing table of an audit, with a total under several stacks.
-func summary(r *audit.Report, quote func(string) string) [][]string {
-	rows := [][]string{{"Stack", "Resources", "Mandatory", "Advisory", "Excepted", "Unchecked", "Tag coverage"}}
-	add := func(name string, c audit.Counts) {
-		rows = append(rows, append(numbers(name, c.Resources, c.Mandatory, c.Advisory, c.Excepted, c.Unchecked), coverage(c.Coverage)))
+// summary returns the table of an audit's stacks, with a total under several. Of many, it has those that most need work.
+func summary(r *audit.Report, verbose bool, quote func(string) string) [][]string {
+	type row struct {
+		name   string
+		counts audit.Counts
 	}
 	named := map[string]int{}
 	for _, stack := range r.Stacks {
 		named[stack.Name]++
 	}
+	var stacks []row
 	for _, stack := range r.Stacks {
-		add(quote(stackLabel(stack.Name, stack.File, named)), stack.Counts())
+		stacks = append(stacks, row{quote(stackLabel(stack.Name, stack.File, named)), stack.Counts()})
 	}
-	if len(r.Stacks) > 1 {
+	rows := [][]string{{"Stack", "Resources", "Mandatory", "Advisory", "Excepted", "Unchecked", "Tag coverage"}}
+	add := func(name string, c audit.Counts) {
+		rows = append(rows, append(numbers(name, c.Resources, c.Mandatory, c.Advisory, c.Excepted, c.Unchecked), coverage(c.Coverage)))
+	}
+	more := len(stacks) - maxOthers
+	if more > 1 && !verbose {
+		slices.SortStableFunc(stacks, func(a, b row) int {
+			return cmp.Or(b.counts.Mandatory-a.counts.Mandatory, b.counts.Advisory-a.counts.Advisory)
+		})
+		stacks = stacks[:maxOthers]
+	}
+	for _, stack := range stacks {
+		add(stack.name, stack.counts)
+	}
+	if len(stacks) < len(r.Stacks) {
+		add(fmt.Sprintf("Total, with %d more", more), r.Counts())
+	} else if len(stacks) > 1 {
 		add("Total", r.Counts())
 	}
 	return rows

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/internal/saved/audit"
 	"github.com/plumbline-iac/plumbline/internal/saved/state"
 )
@@ -61,6 +62,7 @@ type sarifResult struct {
 	Message      sarifText          `json:"message"`
 	Locations    []sarifLocation    `json:"locations"`
 	Fingerprints map[string]string  `json:"partialFingerprints"`
+	Baseline     string             `json:"baselineState,omitempty"`
 	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
 }
 
@@ -102,7 +104,7 @@ func writeSARIF(w io.Writer, r *audit.Report, locate func(audit.Finding) sarifLo
 		uri := fileURI(stack.File)
 		for _, finding := range stack.Findings {
 			location := locate(finding)
-			location.Physical.Artifact.URI = uri
+			location.Physical.Artifact.URI = cmp.Or(location.Physical.Artifact.URI, uri)
 			result := resultOf(finding, cmp.Or(finding.URN, stack.File))
 			result.RuleIndex, result.Locations = ruleIndex[finding.Policy], []sarifLocation{location}
 			run.Results = append(run.Results, result)
@@ -113,16 +115,25 @@ func writeSARIF(w io.Writer, r *audit.Report, locate func(audit.Finding) sarifLo
 
 func resultOf(finding audit.Finding, subject string) sarifResult {
 	// The line is left out so that an edit above a fault does not make it a new one.
-	fingerprint := sha256.Sum256([]byte(strings.Join([]string{finding.Policy, subject, finding.Path, finding.Fault}, "\x00")))
+	digest := func(parts ...string) string {
+		sum := sha256.Sum256([]byte(strings.Join(append([]string{finding.Policy, subject}, parts...), "\x00")))
+		return hex.EncodeToString(sum[:16])
+	}
 	result := sarifResult{
 		RuleID: finding.Policy, Level: "warning", Message: sarifMessage(finding.Message()),
-		Fingerprints: map[string]string{"finding/v1": hex.EncodeToString(fingerprint[:16])},
+		Fingerprints: map[string]string{"finding/v1": digest(finding.Path, finding.Fault), "finding/v2": digest(harness.Faults(finding.Finding)...)},
 	}
 	if finding.Name != "" {
 		result.Message = sarifMessage(finding.Name + " (" + finding.Type + "): " + finding.Message())
 	}
 	if finding.Level == check.Mandatory {
 		result.Level = "error"
+	}
+	switch finding.Status {
+	case audit.StatusNew:
+		result.Baseline = "new"
+	case audit.StatusOld:
+		result.Baseline, result.Level = "unchanged", "note"
 	}
 	for _, exception := range finding.Exceptions {
 		// A viewer that ignores suppressions then still fails nothing.
@@ -155,16 +166,31 @@ func invocation(r *audit.Report) sarifInvocation {
 		if stack.Incomplete != "" {
 			notify("warning", FileName(stack.File)+": "+stack.Incomplete)
 		}
+		// As a result that is "absent", a viewer that ignores baselineState would show it as open.
+		for _, fixed := range stack.Fixed {
+			notify("note", "fixed: "+fixed.Policy+" on "+fixed.URN+": "+fixed.Message())
+		}
 	}
 	for _, line := range unusedLines(r.Unused, false) {
 		notify("warning", "exception "+line)
 	}
+	for _, exclude := range r.UnusedExcludes {
+		notify("warning", exclude.Policy+": the exclude pattern "+exclude.Pattern+" matches nothing in the audited state")
+	}
+	if len(r.Stale) > 0 {
+		notify("note", "the baseline holds "+Count(len(r.Stale), "mended fault")+", which --write-baseline --prune takes out")
+	}
 	return result
 }
 
-func stateLocation(finding audit.Finding) sarifLocation {
+// stateLocation is in the program where the state says so, and else in the state file.
+func (o Options) stateLocation(finding audit.Finding) sarifLocation {
 	location := sarifLocation{Logical: []sarifLogicalLocation{{finding.Name, finding.URN, "resource"}}}
 	location.Physical.Region.StartLine = max(finding.StateLine, 1)
+	if source := o.source(&finding); source.File != "" {
+		location.Physical.Artifact.URI = fileURI(source.File)
+		location.Physical.Region.StartLine, location.Physical.Region.StartColumn = max(source.Line, 1), source.Column
+	}
 	return location
 }
 

@@ -50,7 +50,9 @@ func (t terminal) paint(s style, text string) string {
 
 func (t terminal) level(finding audit.Finding) string {
 	switch {
-	case finding.Excepted():
+	case finding.Status == audit.StatusFixed:
+		return t.paint(green, levelOf(finding))
+	case finding.Excepted(), finding.Status == audit.StatusOld:
 		return t.paint(faint, levelOf(finding))
 	case finding.Level == check.Mandatory:
 		return t.paint(red, levelOf(finding))

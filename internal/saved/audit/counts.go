@@ -1,30 +1,54 @@
 package audit
 
-import "github.com/plumbline-iac/plumbline/check"
+import (
+	"cmp"
 
-// Counts sums up a stack or a run. An excepted finding counts as that alone.
+	"github.com/plumbline-iac/plumbline/check"
+)
+
+// Counts sums up a stack or a run. An excepted finding counts as that alone, and so does an old one.
 type Counts struct {
 	Resources int `json:"resources"`
 	Mandatory int `json:"mandatory"`
 	Advisory  int `json:"advisory"`
 	Excepted  int `json:"excepted"`
+	// Baselined are those of the advisory ones that the baseline holds.
+	Baselined int `json:"baselined"`
 	// Unchecked counts a value once, however many policies could not judge it.
 	Unchecked int      `json:"unchecked"`
 	Coverage  Coverage `json:"tagCoverage"`
+	// Base is set when the run had one.
+	Base *BaseCounts `json:"base,omitempty"`
+}
+
+// BaseCounts sums up a comparison.
+type BaseCounts struct {
+	New   int `json:"new"`
+	Fixed int `json:"fixed"`
+	Old   int `json:"old"`
 }
 
 // Counts sums up the stack.
 func (s *Stack) Counts() Counts {
 	counts := Counts{Resources: s.Resources, Unchecked: len(s.UncheckedValues()), Coverage: s.Coverage}
+	var old int
 	for _, finding := range s.Findings {
 		switch {
 		case finding.Excepted():
 			counts.Excepted++
+		case finding.Status == StatusOld:
+			old++
+		case finding.Baselined:
+			counts.Advisory++
+			counts.Baselined++
 		case finding.Level == check.Mandatory:
 			counts.Mandatory++
 		default:
 			counts.Advisory++
 		}
+	}
+	if s.Compared {
+		counts.Base = &BaseCounts{New: counts.Mandatory + counts.Advisory, Fixed: len(s.Fixed), Old: old}
 	}
 	return counts
 }
@@ -52,7 +76,12 @@ func (r *Report) Counts() Counts {
 		total.Advisory += counts.Advisory
 		total.Excepted += counts.Excepted
 		total.Unchecked += counts.Unchecked
+		total.Baselined += counts.Baselined
 		total.Coverage.Add(counts.Coverage)
+		if base := counts.Base; base != nil {
+			sum := cmp.Or(total.Base, new(BaseCounts))
+			total.Base = &BaseCounts{New: sum.New + base.New, Fixed: sum.Fixed + base.Fixed, Old: sum.Old + base.Old}
+		}
 	}
 	return total
 }

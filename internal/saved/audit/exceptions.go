@@ -112,13 +112,13 @@ func (u usage) unused(id string, match packconfig.Match, packPolicies []string) 
 	return unused
 }
 
-// Baseline returns, by policy, the URNs of the findings that block or would at level mandatory, and how many findings
+// Targets returns, by policy, the URNs of the findings that block or would at level mandatory, and how many findings
 // those are. A likely finding never blocks, and an exception for it would hide a later, certain one.
-func (r *Report) Baseline() (map[string][]string, int) {
+func (r *Report) Targets() (map[string][]string, int) {
 	targets, count := map[string][]string{}, 0
 	for _, stack := range r.Stacks {
 		for _, finding := range stack.Findings {
-			if !finding.Likely && !finding.Excepted() {
+			if !finding.Likely && !finding.Excepted() && !finding.Baselined {
 				targets[finding.Policy] = append(targets[finding.Policy], finding.URN)
 				count++
 			}

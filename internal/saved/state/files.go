@@ -38,6 +38,21 @@ func Files(args []string) []File {
 	return files
 }
 
+// Except returns files less those that were only found in a folder, and that others name.
+func Except(files, others []File) []File {
+	named := map[string]bool{}
+	for _, other := range others {
+		if !other.Found {
+			named[realPath(other.Path)] = true
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(files), func(file File) bool { return file.Found && named[realPath(file.Path)] })
+	if len(kept) == 0 {
+		return files
+	}
+	return kept
+}
+
 func realPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
