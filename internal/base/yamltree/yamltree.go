@@ -226,3 +226,11 @@ func LineOf(scalar *Node, line int) int {
 	}
 	return scalar.Line
 }
+
+// Text returns a scalar's text, and "" for anything else.
+func Text(node *Node) string {
+	if TypeOf(node) == Null {
+		return ""
+	}
+	return Resolve(node).Value
+}
