@@ -77,8 +77,18 @@ func (p *Part) prepare() {
 	if len(p.Document.Outputs) > 0 || p.Encoded {
 		p.Spoilt = p.Spoilt || slices.ContainsFunc(stringified.Find(p.Body), func(m stringified.Match) bool { return !m.Likely })
 	}
-	p.YAML = sync.OnceValue(func() yamltree.Tree { return yamltree.Parse(p.Body) })
+	p.YAML = sync.OnceValue(p.parseYAML)
 	p.Script = sync.OnceValue(p.parseScript)
+}
+
+func (p *Part) parseYAML() yamltree.Tree {
+	switch p.Kind {
+	case CloudConfig:
+		return yamltree.ParsePyYAML(p.Body)
+	case NodeConfig:
+		return yamltree.ParseKubernetes(p.Body)
+	}
+	return yamltree.Parse(p.Body)
 }
 
 func (p *Part) parseScript() shell.Script {

@@ -25,7 +25,7 @@
         localStorage: {strategy: raid0}
         environment: {default: &env {A: "1"}, kubelet: {<<: *env, B: b}}
       kubelet:
-        config: {anything: [1, {a: b}]}
+        config: {featureGates: {Anything: true}}
         flags: [--v, "5", "--node-labels=node.kubernetes.io/a=b,x.kubelet.kubernetes.io/c=,topology.kubernetes.io/zone=a,notkubernetes.io/d=e"]
     metadata: {name: a}
 - name: fields that are dropped

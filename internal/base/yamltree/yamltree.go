@@ -1,97 +1,14 @@
-// Package yamltree reads YAML with positions, and types its scalars by the YAML 1.1 rules of nodeadm and cloud-init.
+// Package yamltree reads YAML with positions, as nodeadm and cloud-init each read it.
 package yamltree
 
 import (
-	"errors"
-	"io"
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
 // Node is a YAML node.
 type Node = yaml.Node
-
-// MaxNodes limits a document with its aliases expanded. The most that 16 KB can hold without aliases is about 8,000.
-const MaxNodes = 100_000
-
-// Tree is a parsed text.
-type Tree struct {
-	// Root is the first document, or nil when that is empty or Err is set.
-	Root *Node
-	// Second is the line of a second document, and SecondIsEmpty whether nothing follows its ---.
-	Second        int
-	SecondIsEmpty bool
-	Err           *Error
-}
-
-// Error is why a text could not be read.
-type Error struct {
-	// Text may quote the document.
-	Text string
-	Line int
-	// Limit is set where the text may be valid, but is more than is checked.
-	Limit bool
-}
-
-// Parse reads the first document of a text.
-func Parse(text string) Tree {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	var first, second Node
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return Tree{}
-	} else if err != nil {
-		return Tree{Err: describe(err)}
-	}
-	if size(&first, map[*Node]int{}) > MaxNodes {
-		return Tree{Err: &Error{Text: "with its aliases expanded it has more than 100,000 nodes", Line: 1, Limit: true}}
-	}
-	var tree Tree
-	if len(first.Content) > 0 && TypeOf(first.Content[0]) != Null {
-		tree.Root = Resolve(first.Content[0])
-	}
-	if err := decoder.Decode(&second); err == nil {
-		tree.Second, tree.SecondIsEmpty = second.Line, len(second.Content) == 0 || TypeOf(second.Content[0]) == Null
-	} else if !errors.Is(err, io.EOF) {
-		tree.Second = describe(err).Line
-	}
-	return tree
-}
-
-func describe(err error) *Error {
-	described := &Error{Text: strings.TrimPrefix(err.Error(), "yaml: "), Line: 1}
-	if rest, hasLine := strings.CutPrefix(described.Text, "line "); hasLine {
-		number, text, _ := strings.Cut(rest, ": ")
-		if line, err := strconv.Atoi(number); err == nil {
-			described.Text, described.Line = text, line
-		}
-	}
-	described.Limit = strings.Contains(described.Text, "exceeded max depth")
-	return described
-}
-
-// size counts a node as expanded, without expanding it.
-func size(node *Node, anchored map[*Node]int) int {
-	if node.Kind == yaml.AliasNode {
-		return size(node.Alias, anchored)
-	}
-	if node.Anchor != "" {
-		if known, seen := anchored[node]; seen {
-			return known
-		}
-		anchored[node] = MaxNodes + 1 // what an alias inside its own anchor comes to
-	}
-	total := 1
-	for _, child := range node.Content {
-		total = min(total+size(child, anchored), MaxNodes+1)
-	}
-	if node.Anchor != "" {
-		anchored[node] = total
-	}
-	return total
-}
 
 // Resolve follows an alias.
 func Resolve(node *Node) *Node {
@@ -110,6 +27,7 @@ const (
 	String  Type = "a string"
 	Number  Type = "a number"
 	Boolean Type = "a boolean"
+	Date    Type = "a date"
 	List    Type = "a list"
 	Map     Type = "a mapping"
 )
@@ -139,6 +57,11 @@ func TypeOf(node *Node) Type {
 		return Boolean
 	case "!!int", "!!float":
 		return Number
+	case "!!timestamp":
+		// Kubernetes keeps the text, where PyYAML has tagged it.
+		if node.Style&yaml.TaggedStyle != 0 {
+			return Date
+		}
 	}
 	return String
 }
@@ -206,17 +129,28 @@ func Get(node *Node, keys ...string) *Node {
 	return node
 }
 
-// Repeats returns each key that replaces an earlier one with another value.
-func Repeats(node *Node) []*Node {
-	var repeats []*Node
+// Repeats returns each key that replaces an earlier one's value with another, and the value that is lost.
+func Repeats(node *Node) []Entry {
+	var repeats []Entry
 	seen := map[string]*Node{}
 	for _, entry := range Entries(node) {
-		if earlier, found := seen[entry.Key.Value]; found && (earlier.Kind != yaml.ScalarNode || earlier.Value != entry.Value.Value) {
-			repeats = append(repeats, entry.Key)
+		if earlier, found := seen[entry.Key.Value]; found && !Equal(earlier, entry.Value) {
+			repeats = append(repeats, Entry{Key: entry.Key, Value: earlier})
 		}
 		seen[entry.Key.Value] = entry.Value
 	}
 	return repeats
+}
+
+// Equal reports whether two nodes hold the same, in the same order.
+func Equal(a, b *Node) bool {
+	a, b = Resolve(a), Resolve(b)
+	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, Equal)
+}
+
+// IsEmpty reports whether a node is null, or has neither text nor entries.
+func IsEmpty(node *Node) bool {
+	return Text(node) == "" && (node == nil || len(Resolve(node).Content) == 0)
 }
 
 // LineOf returns the document's line for a line, counted from 1, of a scalar's value.

@@ -2,11 +2,8 @@
 package bottlerocket
 
 import (
-	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
@@ -15,12 +12,14 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
 )
 
+const stopsBoot = "Bottlerocket will not finish booting"
+
 // Settings is a TOML document. When Syntax is set, the rest is empty.
 type Settings struct {
 	Syntax *check.Finding
-	// Outside are the findings for keys that are not under `settings`.
-	Outside []check.Finding
-	// Labels are the findings for node labels, and Unmergeable those that hold only where EKS merges.
+	// Findings are about the names and types of settings.
+	Findings []check.Finding
+	// Labels are the findings for node labels and taints, and Unmergeable those that hold only where EKS merges.
 	Labels, Unmergeable []check.Finding
 	Cluster             kubelet.Cluster
 	// Kubernetes is where settings.kubernetes starts, or nil.
@@ -29,143 +28,99 @@ type Settings struct {
 	SelfConfiguring bool
 
 	part *boot.Part
-	keys []string // those of settings.kubernetes
+	root *tomltext.Node
 }
 
 // Read parses a part.
 func Read(part *boot.Part) *Settings {
-	s := &Settings{part: part}
-	if err := tomltext.Check(part.Body); err != nil {
-		finding := part.At(err.Line, err.Column).Finding("the settings are not valid TOML"+part.Document.Detail(err.Text),
-			"Bottlerocket will not finish booting", "write each table and key once, and quote each string")
-		if err.Limit {
-			finding = part.At(1, 0).Likely("the TOML is not checked: "+err.Text, "", "")
-		}
-		s.Syntax = &finding
+	document := tomltext.Parse(part.Body)
+	s := &Settings{part: part, root: document.Root}
+	if err := document.Err; err != nil {
+		s.Syntax = new(part.AtOffset(err.Offset).Rule("invalid-toml").Finding("the settings are not valid TOML"+part.Document.Detail(err.Text),
+			stopsBoot, "write each table and key once, and quote each string"))
 		return s
 	}
-	var parser unstable.Parser
-	parser.Reset([]byte(part.Body))
-	var table []string
-	for parser.NextExpression() {
-		switch node := parser.Expression(); node.Kind {
-		case unstable.Table, unstable.ArrayTable:
-			var at boot.Position
-			table, at = s.key(node, nil)
-			s.note(table, at, nil)
-		case unstable.KeyValue:
-			s.keyValue(node, table)
-		}
+	if newer := document.Newer; newer != nil {
+		finding := part.AtOffset(newer.Offset).Rule("toml-1.1").Finding(newer.Text+", which needs TOML 1.1", "Bottlerocket reads 1.0, and will not finish booting",
+			`give a table a [header] of its own, and write escapes as \u001b`)
+		// Karpenter writes the settings anew.
+		finding.Likely = part.Document.Reader.Merger == boot.Karpenter
+		s.Findings = append(s.Findings, finding)
 	}
+	s.readKubernetes()
+	s.checkRoot()
+	s.checkMerge(document)
 	return s
 }
 
-func (s *Settings) raw(node *unstable.Node) string {
-	return s.part.Body[node.Raw.Offset : node.Raw.Offset+node.Raw.Length]
-}
+func (s *Settings) at(node *tomltext.Node) boot.Position { return s.part.AtOffset(node.Offset) }
 
-func (s *Settings) unmergeable(at boot.Position, what, fix string) {
-	s.Unmergeable = append(s.Unmergeable, at.Finding("EKS cannot merge "+what, "the node group will fail", fix))
-}
+// Has reports whether the document sets something under `settings`.
+func (s *Settings) Has(keys ...string) bool { return s.root.Get("settings").Get(keys...) != nil }
 
-func (s *Settings) key(node *unstable.Node, table []string) (path []string, at boot.Position) {
-	path = slices.Clone(table)
-	for keys := node.Key(); keys.Next(); {
-		key := keys.Node()
-		if len(path) == len(table) {
-			at = s.part.AtOffset(int(key.Raw.Offset))
+func (s *Settings) readKubernetes() {
+	s.SelfConfiguring = s.Has("bootstrap-containers") || s.Has("bootstrap-commands") || s.Has("kubernetes", "standalone-mode")
+	table := s.root.Get("settings", "kubernetes")
+	if table == nil {
+		return
+	}
+	s.Kubernetes = new(s.at(table))
+	stated := func(key string) *boot.Value {
+		if node := table.Get(key); node != nil && node.Kind == tomltext.String {
+			return kubelet.Stated(s.at(node), node.Text)
 		}
-		path = append(path, string(key.Data))
-		switch raw := s.raw(key); {
-		case bytes.ContainsAny(key.Data, `"'`):
-			s.unmergeable(at, "a quote inside a quoted key", "rename the key")
-		case node.Kind != unstable.KeyValue && (strings.HasPrefix(raw, `"`) || strings.HasPrefix(raw, "'")):
-			s.unmergeable(at, "a table header with a quoted key", "put the quoted key on the left of an = under the parent table")
+		return nil
+	}
+	s.Cluster = kubelet.Cluster{Name: stated("cluster-name"), Endpoint: stated("api-server"), CertificateAuthority: stated("cluster-certificate")}
+	for _, label := range entries(table.Get("node-labels")) {
+		if label.Kind == tomltext.String {
+			s.Labels = append(s.Labels, kubelet.CheckLabel(boot.Value{Position: s.at(label), Text: label.Key}, label.Text)...)
 		}
 	}
-	return path, at
-}
-
-func (s *Settings) keyValue(node *unstable.Node, table []string) {
-	path, at := s.key(node, table)
-	s.note(path, at, node.Value())
-	s.value(node.Value(), path, at)
-}
-
-func (s *Settings) value(node *unstable.Node, path []string, at boot.Position) {
-	if node.Kind == unstable.String && strings.HasPrefix(s.raw(node), `"`) && strings.Contains(strings.ReplaceAll(s.raw(node), `\\`, ""), `\"`) {
-		s.unmergeable(at, "an escaped quote in a value", "write it as a 'literal string'")
+	for _, taint := range entries(table.Get("node-taints")) {
+		s.checkTaints(taint)
 	}
-	first := unstable.Invalid
-	for children := node.Children(); children.Next(); {
-		child := children.Node()
-		switch {
-		case child.Kind == unstable.KeyValue:
-			s.keyValue(child, path)
+}
+
+func entries(table *tomltext.Node) []*tomltext.Node {
+	if table == nil || table.Kind != tomltext.Table {
+		return nil
+	}
+	return table.Children
+}
+
+// checkTaints judges the "value:Effect" of one key, or its array of them.
+func (s *Settings) checkTaints(key *tomltext.Node) {
+	values := []*tomltext.Node{key}
+	if key.Kind == tomltext.Array {
+		values = key.Children
+	}
+	var taints kubelet.Taints
+	for _, node := range values {
+		if node.Kind != tomltext.String {
 			continue
-		case first == unstable.Invalid:
-			first = child.Kind
-		case child.Kind != first:
-			s.unmergeable(at, "an array of mixed types", "give every item one type")
 		}
-		s.value(child, path, at)
+		value, effect, _ := strings.Cut(node.Text, ":")
+		findings := taints.Check(boot.Value{Position: s.at(node), Text: key.Key}, kubelet.Taint{Key: key.Key, Value: value, Effect: effect})
+		if len(findings) > 0 && effect == "" {
+			findings[0].Fix = `write "value:NoSchedule", or ":NoSchedule" for a taint without a value`
+		}
+		s.Labels = append(s.Labels, findings...)
 	}
 }
 
-// note takes what policies need from one table header or key.
-func (s *Settings) note(path []string, at boot.Position, value *unstable.Node) {
-	if path[0] != "settings" {
-		if len(s.Outside) == 0 {
-			s.SelfConfiguring = true
-			s.Outside = append(s.Outside, at.Likely("key "+s.part.Document.Quote(path[0])+" is not under `settings`", "Bottlerocket will not apply it", "move it under a [settings...] table"))
-		}
-		return
-	}
-	if len(path) > 1 && strings.HasPrefix(path[1], "bootstrap-") {
-		s.SelfConfiguring = true
-	}
-	if len(path) < 2 || path[1] != "kubernetes" {
-		return
-	}
-	if s.Kubernetes == nil {
-		s.Kubernetes = &at
-	}
-	if len(path) < 3 || value == nil {
-		return
-	}
-	s.keys = append(s.keys, path[2])
-	text := ""
-	if value.Kind == unstable.String {
-		text = string(value.Data)
-	}
-	switch path[2] {
-	case "cluster-name":
-		s.Cluster.Name = kubelet.Stated(at, text)
-	case "api-server":
-		s.Cluster.Endpoint = kubelet.Stated(at, text)
-	case "cluster-certificate":
-		s.Cluster.CertificateAuthority = kubelet.Stated(at, text)
-	case "standalone-mode":
-		s.SelfConfiguring = true
-	case "node-labels":
-		if len(path) == 4 {
-			s.Labels = append(s.Labels, kubelet.CheckLabel(boot.Value{Position: at, Text: path[3]}, text)...)
-		} else if len(path) > 4 {
-			s.Labels = append(s.Labels, at.Finding("the dots in this label's key make tables", "Bottlerocket will refuse the settings", "put the key in quotes"))
-		}
-	}
-}
+// clusterKeys are the keys of settings.kubernetes that a node needs.
+var clusterKeys = []string{"cluster-name", "api-server", "cluster-certificate"}
 
-// Missing returns the keys of settings.kubernetes that a node needs and the document lacks, and a key that may be a slip
-// of the first.
+// Missing returns those of clusterKeys that the document lacks, and a key that may be a slip of the first.
 func (s *Settings) Missing() (missing []string, slip string) {
-	for _, key := range []string{"cluster-name", "api-server", "cluster-certificate"} {
-		if !slices.Contains(s.keys, key) {
-			missing = append(missing, key)
-		}
+	missing = slices.DeleteFunc(slices.Clone(clusterKeys), func(key string) bool { return s.Has("kubernetes", key) })
+	var keys []string
+	for _, node := range entries(s.root.Get("settings", "kubernetes")) {
+		keys = append(keys, node.Key)
 	}
 	if len(missing) > 0 {
-		slip, _ = suggest.Closest(missing[0], s.keys)
+		slip, _ = suggest.Closest(missing[0], keys)
 	}
 	return missing, slip
 }

@@ -44,11 +44,11 @@ func checkAmount(owner string, name boot.Value, amount string) []check.Finding {
 	}
 	rule, owner := amountMaps[at], strings.TrimPrefix(owner, ".")
 	if !slices.Contains(rule.names, name.Text) {
-		return []check.Finding{name.Likely(owner+" has the unknown name "+name.Quoted(), Exits, suggest.Hint(name.Text, rule.names))}
+		return []check.Finding{name.Rule("kubelet-amount", owner+" "+name.Text).Likely(owner+" has the unknown name "+name.Quoted(), Exits, suggest.Hint(name.Text, rule.names))}
 	}
 	share, isPercent := strings.CutSuffix(amount, "%")
 	if _, err := strconv.ParseFloat(share, 32); rule.syntax.takes(amount) || rule.percent && isPercent && err == nil {
 		return nil
 	}
-	return []check.Finding{name.Likely(owner+" cannot take "+name.Part.Document.Quote(amount)+" for "+name.Quoted(), Exits, "write "+string(rule.syntax))}
+	return []check.Finding{name.Rule("kubelet-amount", owner+" "+name.Text).Likely(owner+" cannot take "+name.Part.Document.Quote(amount)+" for "+name.Quoted(), Exits, "write "+string(rule.syntax))}
 }

@@ -36,7 +36,7 @@ func Stated(at boot.Position, text string) *boot.Value {
 func (c Cluster) Check() []check.Finding {
 	var findings []check.Finding
 	if c.Name != nil && strings.HasPrefix(c.Name.Text, "arn:aws") {
-		findings = append(findings, c.Name.Finding("the cluster's name is an ARN", NoJoin, "use the cluster's name output"))
+		findings = append(findings, c.Name.Rule("cluster-name").Finding("the cluster's name is an ARN", NoJoin, "use the cluster's name output"))
 	}
 	if c.Endpoint != nil {
 		findings = append(findings, placed(*c.Endpoint, CheckEndpoint(c.Endpoint.Text, c.Endpoint.Quoted()))...)
@@ -46,7 +46,7 @@ func (c Cluster) Check() []check.Finding {
 	}
 	if c.CIDR != nil {
 		if _, err := netip.ParsePrefix(c.CIDR.Text); err != nil {
-			findings = append(findings, c.CIDR.Finding(c.CIDR.Quoted()+" is not a CIDR", NoJoin, "use the cluster's service range, such as 172.20.0.0/16"))
+			findings = append(findings, c.CIDR.Rule("cluster-cidr").Finding(c.CIDR.Quoted()+" is not a CIDR", NoJoin, "use the cluster's service range, such as 172.20.0.0/16"))
 		}
 	}
 	return findings
@@ -55,7 +55,7 @@ func (c Cluster) Check() []check.Finding {
 // placed puts findings that have no place at a value's.
 func placed(at boot.Value, findings []check.Finding) []check.Finding {
 	for i, f := range findings {
-		findings[i] = at.Finding(f.Fault, f.Effect, f.Fix)
+		findings[i] = at.Rule(f.Rule).Finding(f.Fault, f.Effect, f.Fix)
 		findings[i].Likely = f.Likely
 	}
 	return findings
@@ -68,7 +68,7 @@ func CheckEndpoint(text, quoted string) []check.Finding {
 	if err == nil && parsed.Scheme == "https" && !slices.Contains([]string{"", "http", "https"}, parsed.Hostname()) {
 		return nil
 	}
-	finding := check.Finding{Fault: "the endpoint " + quoted + " is not an https URL", Effect: NoJoin, Fix: "use the cluster's endpoint as EKS returns it"}
+	finding := check.Finding{Rule: "cluster-endpoint", Fault: "the endpoint " + quoted + " is not an https URL", Effect: NoJoin, Fix: "use the cluster's endpoint as EKS returns it"}
 	// Kubernetes clients assume https before a bare host name.
 	if host, err := url.Parse("https://" + text); err == nil && strings.Contains(host.Hostname(), ".") && !strings.Contains(text, "://") {
 		finding.Effect, finding.Likely = "", true
@@ -80,7 +80,7 @@ func CheckEndpoint(text, quoted string) []check.Finding {
 func CheckAuthority(text string) []check.Finding {
 	decoded, isBase64 := unwrap.Base64(text)
 	twice, _ := unwrap.Base64(decoded)
-	finding := check.Finding{Fault: "is not a certificate", Effect: NoJoin, Fix: "use the cluster's certificateAuthority.data as EKS returns it"}
+	finding := check.Finding{Rule: "cluster-ca", Fault: "is not a certificate", Effect: NoJoin, Fix: "use the cluster's certificateAuthority.data as EKS returns it"}
 	switch {
 	case strings.Contains(text, "-----BEGIN"):
 		finding.Fault = "is PEM text, not the base64 of it"

@@ -58,13 +58,13 @@ func ReadFlags(texts []boot.Value) *Flags {
 		first, used := words[0], 1
 		switch {
 		case len(f.Findings) >= maxFindings:
-			f.report(first.Likely("the flags from here on are not checked", "", "mend the earlier ones"))
+			f.report(first.Rule("not-checked").Likely("the flags from here on are not checked", "", "mend the earlier ones"))
 			return f
 		case first.Text == "--" && len(words) == 1:
 		case first.Text != "-" && strings.HasPrefix(first.Text, "-"):
 			used = f.read(first, words[1:])
 		case !first.open && !afterOpen:
-			f.report(first.Finding("the word "+first.Quoted()+" belongs to no flag", Exits, "start a flag with --, and keep spaces out of values"))
+			f.report(first.Rule("kubelet-stray-word").Finding("the word "+first.Quoted()+" belongs to no flag", Exits, "start a flag with --, and keep spaces out of values"))
 		}
 		afterOpen, words = words[used-1].open, words[used:]
 	}
@@ -122,17 +122,17 @@ func (f *Flags) read(flag word, rest []word) (used int) {
 	case !known && nextIsBare:
 		return 2
 	case spec.syntax == onOff && nextIsBare && onOff.takes(rest[0].Text):
-		f.report(flag.Finding(flag.Text+" takes no separate value", Exits, "join the two with ="))
+		f.report(flag.Rule("kubelet-flag-value", flag.Text).Finding(flag.Text+" takes no separate value", Exits, "join the two with ="))
 		return 2
 	case !known, spec.syntax == onOff:
 		return 1
 	case len(rest) == 0:
-		f.report(flag.Finding(flag.Text+" has no value", Exits, "add = and "+string(spec.syntax)))
+		f.report(flag.Rule("kubelet-flag-value", flag.Text).Finding(flag.Text+" has no value", Exits, "add = and "+string(spec.syntax)))
 		return 1
 	default:
 		value, used = rest[0], 2
 		if strings.HasPrefix(value.Text, "--") && spec.syntax.takes(value.Text) {
-			f.report(flag.Likely(flag.Text+" has no value", "the kubelet will take the next flag for it", "add = and "+string(spec.syntax)))
+			f.report(flag.Rule("kubelet-flag-value", flag.Text).Likely(flag.Text+" has no value", "the kubelet will take the next flag for it", "add = and "+string(spec.syntax)))
 			return used
 		}
 	}
@@ -147,11 +147,12 @@ func (f *Flags) unknown(flag word) {
 	if flag.open && (filledLater(name) || strings.ContainsAny(name, "\\`{<")) {
 		return
 	}
-	finding := flag.Likely("the kubelet has no flag "+flag.Quoted(), Exits, "remove it, unless the flag is newer than this check")
+	at := flag.Rule("kubelet-unknown-flag", flag.Text)
+	finding := at.Likely("the kubelet has no flag "+flag.Quoted(), Exits, "remove it, unless the flag is newer than this check")
 	closest, misspelt := suggest.Closest(name, currentFlags())
 	switch {
 	case slices.Contains(bootstrapFlags, name):
-		finding = flag.Finding("--"+name+" is a flag of AL2's bootstrap.sh, not of the kubelet", Exits, "list only the kubelet's own flags here")
+		finding = at.Finding("--"+name+" is a flag of AL2's bootstrap.sh, not of the kubelet", Exits, "list only the kubelet's own flags here")
 	case misspelt && len(name) > 1:
 		finding.Fix = "did you mean --" + closest + "?"
 		// No release will add a flag that differs from another only in its dashes.
@@ -161,7 +162,7 @@ func (f *Flags) unknown(flag word) {
 }
 
 func removal(flag boot.Value, minor int) check.Finding {
-	return flag.Likely(fmt.Sprintf("%s was removed from the kubelet in 1.%d", flag.Text, minor), "from that release on "+Exits, "remove the flag")
+	return flag.Rule("kubelet-removed-flag", flag.Text).Likely(fmt.Sprintf("%s was removed from the kubelet in 1.%d", flag.Text, minor), "from that release on "+Exits, "remove the flag")
 }
 
 // RemovedBy returns findings for the flags that a minor release no longer has, and that Findings leaves out.
@@ -177,7 +178,7 @@ func (f *Flags) RemovedBy(minor int) []check.Finding {
 
 func (f *Flags) checkValue(flag string, want syntax, value word) {
 	if !value.open && !want.takes(value.Text) {
-		f.report(value.Finding(flag+" cannot take "+value.Quoted(), Exits, "write "+string(want)))
+		f.report(value.Rule("kubelet-flag-value", flag).Finding(flag+" cannot take "+value.Quoted(), Exits, "write "+string(want)))
 		return
 	}
 	if want == taintList {
@@ -210,7 +211,7 @@ func cutPair(pair boot.Value, separator string) (boot.Value, string) {
 
 func checkTaintText(taints *Taints, item boot.Value) []check.Finding {
 	if strings.HasSuffix(item.Text, "-") && !filledLater(item.Text) {
-		return []check.Finding{item.Likely("taint "+item.Quoted()+" ends in a dash, which asks kubectl to remove one", "the node will not get it", "remove the dash")}
+		return []check.Finding{item.Rule("node-taint").Likely("taint "+item.Quoted()+" ends in a dash, which asks kubectl to remove one", "the node will not get it", "remove the dash")}
 	}
 	pair, effect, _ := strings.Cut(item.Text, ":")
 	key, value, _ := strings.Cut(pair, "=")
@@ -220,7 +221,7 @@ func checkTaintText(taints *Taints, item boot.Value) []check.Finding {
 // replaceTaints notes the flag's value. Unlike --node-labels, it does not add to an earlier one.
 func (f *Flags) replaceTaints(value boot.Value) {
 	if f.Taints != nil && f.Taints.Text != "" && !strings.Contains(value.Text, f.Taints.Text) {
-		f.report(value.Likely("a second --register-with-taints replaces the first", "the node will lack the first one's taints", "put all the taints in one flag, with commas between them"))
+		f.report(value.Rule("taints-replaced").Likely("a second --register-with-taints replaces the first", "the node will lack the first one's taints", "put all the taints in one flag, with commas between them"))
 	}
 	f.Taints = &value
 }

@@ -93,7 +93,7 @@ func CheckLabel(key boot.Value, value string) []check.Finding {
 		value = ""
 	}
 	if why, fix := RefusedLabel(key.Text, value); why != "" && !filledLater(key.Text) {
-		return []check.Finding{key.Finding("node label "+key.Quoted()+" "+why, Exits, fix)}
+		return []check.Finding{key.Rule("node-label", key.Text).Finding("node label "+key.Quoted()+" "+why, Exits, fix)}
 	}
 	return nil
 }
@@ -110,7 +110,7 @@ func (t *Taints) Check(at boot.Value, taint Taint) []check.Finding {
 		return nil
 	}
 	if why, fix := RefusedTaint(taint, t.seen); why != "" {
-		return []check.Finding{at.Finding("taint "+at.Quoted()+" "+why, NoJoin, fix)}
+		return []check.Finding{at.Rule("node-taint", taint.Key).Finding("taint "+at.Quoted()+" "+why, NoJoin, fix)}
 	}
 	if len(t.seen) < maxTaints {
 		t.seen = append(t.seen, taint)

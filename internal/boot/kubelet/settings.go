@@ -87,7 +87,7 @@ func (s *settings) report(findings ...check.Finding) { s.findings = append(s.fin
 // walk judges the node at a path of settingTable, which messages call by name.
 func (s *settings) walk(node *yamltree.Node, path, name string) {
 	want := settingTable[path]
-	if want == anything || yamltree.TypeOf(node) == yamltree.Null || !s.decodes(node, want, name) {
+	if want == anything || yamltree.TypeOf(node) == yamltree.Null || !s.decodes(node, path, name) {
 		return
 	}
 	for i, item := range yamltree.Items(node) {
@@ -111,7 +111,7 @@ func (s *settings) walk(node *yamltree.Node, path, name string) {
 }
 
 func (s *settings) unknown(key boot.Value, path, name string) {
-	finding := key.Likely(name+" has the unknown field "+key.Quoted(), "the kubelet will ignore it, unless the field is newer than this check", "")
+	finding := key.Rule("kubelet-unknown-setting", path+"."+key.Text).Likely(name+" has the unknown field "+key.Quoted(), "the kubelet will ignore it, unless the field is newer than this check", "")
 	if closest, misspelt := suggest.Closest(key.Text, fieldsOf()[path]); misspelt {
 		finding.Effect, finding.Fix = "the kubelet may ignore it", fmt.Sprintf("did you mean %q?", closest)
 	} else if _, isFlag := flagTable[kebab(key.Text)]; isFlag {
@@ -131,8 +131,9 @@ func kebab(name string) string {
 	return strings.ToLower(out.String())
 }
 
-// decodes reports whether a node fits a type, and reports a finding if it does not.
-func (s *settings) decodes(node *yamltree.Node, want settingType, name string) bool {
+// decodes reports whether a node fits the type of a path, and reports a finding if it does not.
+func (s *settings) decodes(node *yamltree.Node, path, name string) bool {
+	want := settingTable[path]
 	got, wanted := yamltree.TypeOf(node), settingTypes[want]
 	fault, fix := fmt.Sprintf("%s is %s, not %s", name, got, wanted.is), "write "+string(wanted.name)
 	switch {
@@ -146,7 +147,7 @@ func (s *settings) decodes(node *yamltree.Node, want settingType, name string) b
 		fix += ", without quotes"
 	}
 	if !placeholder.OnLine(s.part, node.Line) {
-		s.report(s.part.AtNode(node).Finding(fault, Exits, fix))
+		s.report(s.part.AtNode(node).Rule("kubelet-setting-type", path).Finding(fault, Exits, fix))
 	}
 	return false
 }

@@ -1,13 +1,11 @@
 package nodeadm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
-	"github.com/plumbline-iac/plumbline/internal/base/tomltext"
 	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
@@ -19,6 +17,7 @@ type Config struct {
 	// Findings hold whoever reads the document. Missing fields are not among them, since EKS may supply those.
 	Findings []check.Finding
 	Cluster  kubelet.Cluster
+	Flags    *kubelet.Flags
 	// Incomplete is set where a part could not be read, so that nothing can be called missing.
 	Incomplete bool
 
@@ -44,7 +43,7 @@ func Read(document *boot.Document) *Config {
 			c.Incomplete = c.Incomplete || boot.LooksLikeNodeConfig(part.Body)
 		case part.Nested || document.MIME != nil && !document.MIME.Multipart:
 			c.Incomplete = true
-			c.Findings = append(c.Findings, part.Start().Finding("the NodeConfig is not a top-level part of a multipart document", "nodeadm will not find it", "move it there"))
+			c.Findings = append(c.Findings, part.Start().Rule("not-top-level").Finding("the NodeConfig is not a top-level part of a multipart document", "nodeadm will not find it", "move it there"))
 		default:
 			if node := (decoder{config: c, part: part}).decode(); node != nil {
 				c.roots = append(c.roots, root{part: part, node: node})
@@ -63,7 +62,7 @@ func (c *Config) excuse(path string) { c.excused = append(c.excused, path) }
 func (c *Config) last(keys ...string) (*boot.Part, *yamltree.Node) {
 	for _, r := range slices.Backward(c.roots) {
 		node := yamltree.Get(yamltree.Get(r.node, "spec"), keys...)
-		if yamltree.TypeOf(node) != yamltree.Null && (node.Value != "" || len(node.Content) > 0) {
+		if !yamltree.IsEmpty(node) {
 			return r.part, node
 		}
 	}
@@ -111,21 +110,32 @@ func (c *Config) validate() {
 	for _, r := range c.roots {
 		spec := yamltree.Get(r.node, "spec")
 		for _, flag := range yamltree.Items(yamltree.Get(spec, "kubelet", "flags")) {
-			flags = append(flags, boot.Value{Position: r.part.AtNode(flag), Text: flag.Value})
+			text := flag.Value
+			if yamltree.TypeOf(flag) != yamltree.String {
+				text = "$" // it has a finding already
+			}
+			flags = append(flags, boot.Value{Position: r.part.AtNode(flag), Text: text})
 			c.Cluster.OwnDNS = c.Cluster.OwnDNS || strings.Contains(flag.Value, "--cluster-dns")
 		}
-		c.checkKubeletConfig(r.part, yamltree.Get(spec, "kubelet", "config"))
-		c.checkContainerd(r.part, yamltree.Get(spec, "containerd", "config"))
+		c.Findings = append(c.Findings, kubelet.CheckSettings(r.part, yamltree.Get(spec, "kubelet", "config"), "spec.kubelet.config")...)
 		for _, gate := range yamltree.Entries(yamltree.Get(spec, "featureGates")) {
 			c.checkName(r.part, gate.Key, "feature gate", "InstanceIdNodeName", "FastImagePull")
 		}
 	}
-	c.Findings = slices.Concat(c.Findings, c.Cluster.Check(), kubelet.CheckFlags(flags))
+	c.Flags = kubelet.ReadFlags(flags)
+	c.Findings = slices.Concat(c.Findings, c.Cluster.Check(), c.Flags.Findings, c.checkContainerd())
+	if _, taints := c.last("kubelet", "config", "registerWithTaints"); c.Flags.Taints != nil &&
+		slices.ContainsFunc(yamltree.Items(taints), func(taint *yamltree.Node) bool {
+			return !strings.Contains(c.Flags.Taints.Text, yamltree.Text(yamltree.Get(taint, "key")))
+		}) {
+		c.Findings = append(c.Findings, c.Flags.Taints.Rule("taints-replaced").Likely("--register-with-taints replaces spec.kubelet.config.registerWithTaints",
+			"the node will lack the taints that are set there", "put all the taints in one of the two"))
+	}
 
 	strategy := c.text("instance", "localStorage", "strategy")
 	if strategy != nil && !slices.Contains([]string{"raid0", "raid10", "mount", "none"}, strings.ToLower(strategy.Text)) {
 		hint := suggest.Hint(strategy.Text, []string{"RAID0", "RAID10", "Mount"})
-		finding := strategy.Finding("unknown storage strategy "+strategy.Quoted(), "nodeadm will fail when it sets up the disks", hint)
+		finding := strategy.Rule("storage-strategy").Finding("unknown storage strategy "+strategy.Quoted(), "nodeadm will fail when it sets up the disks", hint)
 		c.Findings = append(c.Findings, finding)
 	}
 	part, mounts := c.last("instance", "localStorage", "disabledMounts")
@@ -139,32 +149,8 @@ func (c *Config) checkName(part *boot.Part, node *yamltree.Node, what string, kn
 	if yamltree.TypeOf(node) != yamltree.String || slices.Contains(known, node.Value) || placeholder.In(node.Value) {
 		return
 	}
-	finding := part.AtNode(node).Finding("unknown "+what+" "+part.Document.Quote(node.Value), ignores, suggest.Hint(node.Value, known))
+	finding := part.AtNode(node).Rule("unknown-name", node.Value).Finding("unknown "+what+" "+part.Document.Quote(node.Value), ignores, suggest.Hint(node.Value, known))
 	_, misspelt := suggest.Closest(node.Value, known)
 	finding.Likely = !misspelt
 	c.Findings = append(c.Findings, finding)
-}
-
-func (c *Config) checkKubeletConfig(part *boot.Part, config *yamltree.Node) {
-	for _, entry := range yamltree.Entries(config) {
-		want, got := kubeletTypes[entry.Key.Value], yamltree.TypeOf(entry.Value)
-		if want != "" && got != want && got != yamltree.Null && len(placeholder.Find(part)) == 0 {
-			fault := fmt.Sprintf("spec.kubelet.config.%s is %s, not %s", entry.Key.Value, got, want)
-			c.Findings = append(c.Findings, part.AtNode(entry.Value).Finding(fault, kubelet.Exits, "write "+string(want)))
-		}
-	}
-}
-
-func (c *Config) checkContainerd(part *boot.Part, config *yamltree.Node) {
-	if yamltree.TypeOf(config) != yamltree.String || placeholder.In(config.Value) {
-		return
-	}
-	if err := tomltext.Check(config.Value); err != nil {
-		finding := part.At(yamltree.LineOf(config, err.Line), 0).Finding("spec.containerd.config is not valid TOML"+part.Document.Detail(err.Text),
-			"containerd will not be configured, and "+kubelet.NoJoin, "")
-		if err.Limit {
-			finding = part.AtNode(config).Likely("spec.containerd.config is not checked: "+err.Text, "", "")
-		}
-		c.Findings = append(c.Findings, finding)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
 	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
 )
 
@@ -30,25 +31,21 @@ func (d decoder) report(finding check.Finding) {
 
 // decode returns the part's root, or nil if nothing more can be learnt from the part.
 func (d decoder) decode() *yamltree.Node {
-	part, document := d.part, d.part.Document
+	part := d.part
 	if part.Spoilt {
 		return nil
 	}
 	switch tree := part.YAML(); {
-	case tree.Err != nil && tree.Err.Limit:
-		d.report(part.At(1, 0).Likely("the NodeConfig is not checked: "+tree.Err.Text, "", "write it out plainly"))
 	case tree.Err != nil:
-		if len(placeholder.Find(part)) == 0 {
-			d.report(part.At(tree.Err.Line, 0).Finding("the NodeConfig is not valid YAML"+document.Detail(tree.Err.Text), rejects, "check its indentation and quotes"))
-		}
+		d.config.Findings = append(d.config.Findings, placeholder.YAMLFault(part, "the NodeConfig", rejects)...)
 	case tree.Root == nil:
-		d.report(part.At(1, 0).Finding("the NodeConfig is empty, or its first YAML document is", rejects, "remove the part, or the extra ---"))
+		d.report(part.At(1, 0).Rule("not-a-mapping").Finding("the NodeConfig is empty, or its first YAML document is", rejects, "remove the part, or the extra ---"))
 	case yamltree.TypeOf(tree.Root) != yamltree.Map:
-		d.report(part.Start().Finding("the NodeConfig is "+string(yamltree.TypeOf(tree.Root))+", not a mapping", rejects, "start it with apiVersion and kind"))
+		d.report(part.Start().Rule("not-a-mapping").Finding("the NodeConfig is "+string(yamltree.TypeOf(tree.Root))+", not a mapping", rejects, "start it with apiVersion and kind"))
 	default:
 		if tree.Second > 0 && !tree.SecondIsEmpty {
 			d.config.Incomplete = true
-			d.report(part.At(tree.Second, 0).Finding("a second YAML document starts here", "nodeadm reads only the first", "give each NodeConfig a MIME part of its own"))
+			d.report(part.At(tree.Second, 0).Rule("second-document").Finding("a second YAML document starts here", "nodeadm reads only the first", "give each NodeConfig a MIME part of its own"))
 		}
 		d.identify(tree.Root, "apiVersion", "node.eks.aws/v1alpha1")
 		d.identify(tree.Root, "kind", "NodeConfig")
@@ -68,9 +65,9 @@ func (d decoder) identify(root *yamltree.Node, name, want string) {
 	}
 	fix := fmt.Sprintf("write `%s: %s`", name, want)
 	if found == nil {
-		d.report(d.part.AtNode(root).Finding("the NodeConfig has no "+name, rejects, fix))
+		d.report(d.part.AtNode(root).Rule("wrong-identity", name).Finding("the NodeConfig has no "+name, rejects, fix))
 	} else if found.Value != want && !placeholder.In(found.Value) {
-		d.report(d.part.AtNode(found).Finding(name+" is "+d.part.Document.Quote(found.Value), rejects, fix))
+		d.report(d.part.AtNode(found).Rule("wrong-identity", name).Finding(name+" is "+d.part.Document.Quote(found.Value), rejects, fix))
 	}
 }
 
@@ -83,9 +80,13 @@ func (d decoder) walk(node *yamltree.Node, want field, path string) {
 		d.wrongType(node, got, want.is, path)
 		return
 	}
-	for _, key := range yamltree.Repeats(node) {
+	for _, lost := range yamltree.Repeats(node) {
 		d.config.Incomplete = true
-		d.report(d.part.AtNode(key).Finding("key "+d.part.Document.Quote(key.Value)+" is repeated", "nodeadm keeps only the last", "merge the two"))
+		finding := d.part.AtNode(lost.Key).Rule("repeated-key", join(path, lost.Key.Value)).Finding("key "+d.part.Document.Quote(lost.Key.Value)+" is repeated",
+			"nodeadm keeps only the last", "merge the two")
+		// Overriding a single value may be meant.
+		finding.Likely = len(lost.Value.Content) == 0
+		d.report(finding)
 	}
 	for _, item := range yamltree.Items(node) {
 		d.walk(item, *want.each, path+"[]")
@@ -118,7 +119,7 @@ func (d decoder) wrongType(node *yamltree.Node, got, want yamltree.Type, path st
 	case path == "spec.containerd.config":
 		fix = "write the TOML as a string, after `config: |`"
 	}
-	d.report(d.part.AtNode(node).Finding(fmt.Sprintf("%s is %s, not %s", path, got, want), rejects, fix))
+	d.report(d.part.AtNode(node).Rule("field-type", path).Finding(fmt.Sprintf("%s is %s, not %s", path, got, want), rejects, fix))
 }
 
 func (d decoder) unknownField(entry yamltree.Entry, parent field, path string) {
@@ -127,9 +128,9 @@ func (d decoder) unknownField(entry yamltree.Entry, parent field, path string) {
 		d.config.Incomplete = d.config.Incomplete || entry.Value.Anchor == ""
 		return
 	}
-	finding := d.part.AtNode(entry.Key).Finding("unknown field "+d.part.Document.Quote(name), ignores, "")
+	finding := d.part.AtNode(entry.Key).Rule("unknown-field", join(path, name)).Finding("unknown field "+d.part.Document.Quote(name), ignores, "")
 	homes := schema.homes(name, "")
-	if slices.Contains(kubeletSettings, name) || path == "spec.kubelet" && name == "featureGates" {
+	if kubelet.IsSetting(name) && (path == "spec.kubelet" || path == "spec" && len(homes) == 0) {
 		homes = []string{"spec.kubelet.config." + name}
 	}
 	if home, renamed := otherNames[join(path, name)]; renamed {

@@ -64,23 +64,6 @@ func join(path, key string) string {
 	return path + "." + key
 }
 
-// kubeletSettings are the fields of KubeletConfiguration that people most often write a level too high.
-var kubeletSettings = []string{
-	"maxPods", "podsPerCore", "podPidsLimit", "clusterDNS", "clusterDomain", "evictionHard", "evictionSoft", "evictionSoftGracePeriod",
-	"evictionMaxPodGracePeriod", "kubeReserved", "systemReserved", "registerWithTaints", "shutdownGracePeriod",
-	"shutdownGracePeriodCriticalPods", "imageGCHighThresholdPercent", "imageGCLowThresholdPercent", "imageMinimumGCAge",
-	"containerLogMaxSize", "containerLogMaxFiles", "cpuManagerPolicy", "cpuCFSQuota", "topologyManagerPolicy", "serializeImagePulls",
-	"maxParallelImagePulls", "registryPullQPS", "registryBurst", "kubeAPIQPS", "kubeAPIBurst", "eventRecordQPS", "allowedUnsafeSysctls",
-	"failSwapOn", "memorySwap", "protectKernelDefaults", "readOnlyPort", "resolvConf",
-}
-
-// kubeletTypes are the types of the settings that people most often quote or flatten. nodeadm passes them on unread.
-var kubeletTypes = map[string]yamltree.Type{
-	"maxPods": yamltree.Number, "podPidsLimit": yamltree.Number, "registryPullQPS": yamltree.Number, "containerLogMaxFiles": yamltree.Number,
-	"imageGCHighThresholdPercent": yamltree.Number, "imageGCLowThresholdPercent": yamltree.Number, "serializeImagePulls": yamltree.Boolean,
-	"clusterDNS": yamltree.List, "registerWithTaints": yamltree.List, "evictionHard": yamltree.Map, "kubeReserved": yamltree.Map, "systemReserved": yamltree.Map,
-}
-
 // otherNames are what other tools call a field.
 var otherNames = map[string]string{
 	"spec.cluster.endpoint":                 "spec.cluster.apiServerEndpoint",

@@ -94,6 +94,10 @@ type finder struct {
 }
 
 func (f *finder) failsAt(line int) bool {
+	if f.part.Kind == boot.CloudConfig && !f.part.Jinja {
+		err := f.part.YAML().Err
+		return err != nil && !err.Unsure && !err.Limit && err.Line == line
+	}
 	err := f.part.Script().Err
 	return err != nil && err.Line == line
 }

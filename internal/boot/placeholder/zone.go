@@ -34,7 +34,7 @@ func zonesOf(part *boot.Part) []zone {
 	var sections []yamltree.Entry
 	var broken bool
 	if part.Kind == boot.TOML {
-		broken = tomltext.Check(part.Body) != nil
+		broken = tomltext.Parse(part.Body).Err != nil
 	} else {
 		sections, broken = yamltree.Entries(yamltree.Get(part.YAML().Root, "spec")), part.YAML().Err != nil
 	}

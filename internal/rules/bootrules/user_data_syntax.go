@@ -8,6 +8,7 @@ import (
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/cloudinit"
 	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
 )
 
@@ -44,18 +45,18 @@ func checkSyntax(pass *check.Pass, data userData) {
 		case part.Kind == boot.Script || part.Kind == boot.Boothook:
 			checkScript(pass, part)
 		case part.Kind == boot.CloudConfig:
-			checkCloudConfig(pass, part)
+			reportAll(pass, cloudinit.Check(part))
 		case part.Kind == boot.WindowsTags:
 			checkWindowsTags(pass, part)
 		case part.Kind == boot.WindowsYAML:
-			reportYAMLError(pass, part, "EC2Launch will run none of it")
+			reportAll(pass, placeholder.YAMLFault(part, "it", "EC2Launch will run none of it"))
 		case part.Kind == boot.Unrecognised && !checkMarker(pass, part):
 			pass.Unchecked(data.resource, data.Node.Path(), "a part is in no format that Plumbline knows")
 		}
 	}
-	checkCloudConfigsMerge(pass, data)
+	reportAll(pass, cloudinit.CheckMerge(data.Document))
 	if settings := data.settings; settings != nil {
-		reportAll(pass, settings.Outside)
+		reportAll(pass, settings.Findings)
 		if settings.Syntax != nil && len(placeholder.Find(data.Parts[0])) == 0 {
 			pass.Report(*settings.Syntax)
 		}

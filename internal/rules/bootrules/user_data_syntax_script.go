@@ -10,6 +10,7 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/base/printable"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/cloudinit"
 	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
 )
 
@@ -74,7 +75,7 @@ func checkMarker(pass *check.Pass, part *boot.Part) (reported bool) {
 			finding = at.Likely("the commands have no #! line", skipped, "make #!/bin/bash the first line")
 		case powerShellCommand().MatchString(word):
 			finding = at.Likely("the commands have no <powershell> tags", "Windows will not run them", "put them between <powershell> and </powershell>")
-		case isKey && slices.Contains(cloudConfigKeys, key) && !strings.Contains(part.Body, "\n#cloud-config"):
+		case isKey && slices.Contains(cloudinit.Keys, key) && !strings.Contains(part.Body, "\n#cloud-config"):
 			finding = at.Likely("the cloud-config has no marker", skipped, "make #cloud-config the first line")
 		default:
 			contentSeen = true
