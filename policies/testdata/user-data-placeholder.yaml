@@ -59,10 +59,10 @@
 - name: containerd's own templates
   userData: "@CLUSTER@\n  containerd:\n    config: |\n      image = \"{{.SandboxImage}}\"\n"
 - {name: free text in Bottlerocket's settings, userData: "[settings]\nmotd = \"$(id) ${a} <b>\"\n"}
-- {name: free text in a NodeConfig, userData: "@CLUSTER@\n  kubelet:\n    config: {a: $(id)}\n    flags:\n      - --provider-id=${id}\n", want: ['lt advisory: ${id}']}
+- {name: free text in a NodeConfig, userData: "@CLUSTER@\n  kubelet:\n    config: {providerID: $(id)}\n    flags:\n      - --provider-id=${id}\n", want: ['lt advisory: ${id}']}
 - name: a name that was quoted to stay as it is
   userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster:\n    name: \"$(id)\"\n    apiServerEndpoint: https://a\n    certificateAuthority: @CA@\n    cidr: 10.0.0.0/16\n"
-- {name: a quoted slot for the name, userData: "[settings.ecs]\ncluster-name = \"${cluster_name}\"\n", want: ['lt mandatory: ${cluster_name}']}
+- {name: a quoted slot for the name, group: BOTTLEROCKET_x86_64, userData: "[settings.kubernetes]\ncluster-name = \"${cluster_name}\"\n", want: ['lt mandatory: ${cluster_name}']}
 - {name: a JavaScript object, userData: "#!/bin/sh\necho [object Promise]\n", want: ['lt advisory: [object Promise]']}
 - {name: a CloudFormation parameter, userData: "#!/bin/sh\naws s3 ls --region ${AWS::Region}\n", want: ['lt advisory: ${AWS::Region}']}
 - name: Terraform's variables in cloud-config
