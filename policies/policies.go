@@ -3,6 +3,9 @@
 //	func main() {
 //		policies.Serve(policies.Pack{Name: "acme", Version: "1.0.0", Policies: append(policies.All(), noPublicIPs)})
 //	}
+//
+// Package check has the types that a policy is written with. [TagsOf], [UserDataOf] and [TemplatesOf] give it what
+// Plumbline's own policies read.
 package policies
 
 import (
