@@ -1,4 +1,4 @@
-// Command docgen writes each policy's reference page from its metadata and its first fixture, which it runs.
+// Command docs writes each policy's reference page from its metadata and its first fixture, which it runs.
 package main
 
 import (
@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/plumbline-iac/plumbline/internal/cli/manual"
 	"github.com/plumbline-iac/plumbline/internal/dev/fixture"
@@ -66,22 +64,19 @@ func example(path string) (string, error) {
 	if len(result.Findings) == 0 {
 		return "", fmt.Errorf("%s: the first fixture must have a finding, for the page to show", path)
 	}
-	var page strings.Builder
-	fmt.Fprintf(&page, "\n## Example\n\n%s%s.\n\n", strings.ToUpper(first.Name[:1]), first.Name[1:])
-	if first.UserData.IsZero() {
-		first.Name, first.Want = "", nil
-		page.WriteString("```yaml\n")
-		encoder := yaml.NewEncoder(&page)
-		encoder.SetIndent(2)
-		if err := encoder.Encode(first); err != nil {
-			return "", err
-		}
-	} else {
-		page.WriteString("```text\n" + first.UserData.Value)
+	shown, err := first.Show()
+	if err != nil {
+		return "", err
 	}
-	page.WriteString("```\n\n```text\n")
+	// A name's brackets are for those who read the fixture.
+	title, _, _ := strings.Cut(first.Name, " (")
+	var page strings.Builder
+	fmt.Fprintf(&page, "\n## Example\n\n%s%s.\n\n%s\n```text\n", strings.ToUpper(title[:1]), title[1:], shown)
 	for _, finding := range result.Findings {
 		fmt.Fprintf(&page, "[%s] %s: %s\n", finding.Level, finding.URN[strings.LastIndex(finding.URN, ":")+1:], finding.Message())
+	}
+	if macro := fixture.Macro.FindString(page.String()); macro != "" {
+		return "", fmt.Errorf("%s: the page would show the fixtures' own %s", path, macro)
 	}
 	return page.String() + "```\n", nil
 }
