@@ -43,7 +43,7 @@ func TestSettingsAreHeldToTheirSchemas(t *testing.T) {
 		`{"keys": ["a", 1]}`:                             `keys[1]: got a JSON number where a string belongs`,
 		`{"limit": 1.5}`:                                 `limit: got a JSON number where a whole number belongs`,
 		`{"scopes": [{}]}`:                               `scopes[0]: it needs "stacks"`,
-		`{"scopes": [{"stacks": [], "mdoe": ""}]}`:       `scopes[0]: unknown key "mdoe"; did you mean "mode"?`,
+		`{"scopes": [{"stacks": [], "mod": ""}]}`:        `scopes[0]: unknown key "mod"; did you mean "mode"?`,
 		`{"scopes": [{"stacks": [], "mode": "Allows"}]}`: `scopes[0].mode: "Allows" is not allowed; did you mean "allow"?`,
 		`{"exclude": null}`:                              `exclude: got a JSON null where a list belongs`,
 		`{"exclude": "aws:*"}`:                           `exclude: got a JSON string where a list belongs`,

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -21,7 +22,8 @@ func Closest(name string, candidates []string) (string, bool) {
 		if len(folded) > len(other)+bestDistance {
 			continue
 		}
-		if distance := levenshtein.Distance(folded, other, nil); distance < bestDistance {
+		distance := levenshtein.Distance(folded, other, nil)
+		if distance < bestDistance || distance == bestDistance && distance > 0 && best != "" && anagram(folded, other) {
 			best, bestDistance = candidate, distance
 		}
 	}
@@ -34,6 +36,11 @@ func Hint(name string, candidates []string) string {
 		return fmt.Sprintf("did you mean %q?", closest)
 	}
 	return "use one of " + strings.Join(candidates, ", ")
+}
+
+// anagram breaks a tie in favour of swapped letters, the likelier slip.
+func anagram(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
 
 var separators = strings.NewReplacer("-", "", "_", "")

@@ -154,13 +154,16 @@ func TestEachReasonHasItsException(t *testing.T) {
 	}
 }
 
-func TestSaveKeepsLinkAndPermissions(t *testing.T) {
+func TestUpdateKeepsLinkAndPermissions(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no permission bits")
 	}
 	folder := t.TempDir()
 	target, link := filepath.Join(folder, "shared.json"), filepath.Join(folder, "policy.json")
-	if err := errors.Join(os.WriteFile(target, nil, 0o640), os.Symlink(target, link), Save(link, []byte("{}"))); err != nil {
+	if err := errors.Join(os.WriteFile(target, nil, 0o640), os.Symlink(target, link)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Update(link, func(*File) ([]byte, error) { return []byte("{}"), nil }); err != nil {
 		t.Fatal(err)
 	}
 	entries, _ := os.ReadDir(folder)

@@ -17,18 +17,18 @@ func TestTheSchemaAgreesWithTheValidator(t *testing.T) {
 	}
 	for text, valid := range map[string]bool{
 		`{}`: true,
-		`{"all": "advisory", "environments": ["e"], "a": {"enforcementLevel": "mandatory", "keys": [], "exclude": []}}`: true,
-		`{"$schema": "s.json", "version": 2, "policies": {"a": {"baseline": {"` + vpc + `": ["x"]}}}}`:                  true,
+		`{"all": "advisory", "environments": ["e"], "a": {"enforcementLevel": "mandatory", "keys": [], "exclude": []}}`:      true,
+		`{"$schema": "s.json", "version": 2, "policies": {"a": {"baseline": {"` + vpc + `": ["x"]}}}}`:                       true,
 		`{"version": 2, "exceptions": {"E-1": {"reason": "r", "match": [{"policies": ["a"], "targets": ["` + vpc + `"]}]}}}`: true,
-		`{"version": 2, "exceptions": {"E-1": {"reason": "r", "match": []}}}`: false,
+		`{"version": 2, "exceptions": {"E-1": {"reason": "r", "match": []}}}`:                                                false,
 		`{"version": 2, "a": "advisory"}`: false,
-		`{"version": 3}`:           false,
-		`{"$schema": "s.json"}`:    false,
-		`{"b": "advisory"}`:        false,
-		`{"a": "loud"}`:            false,
-		`{"a": {"keys": null}}`:    false,
-		`{"a": {"key": []}}`:       false,
-		`{"all": {"exclude": []}}`: false,
+		`{"version": 3}`:                  false,
+		`{"$schema": "s.json"}`:           false,
+		`{"b": "advisory"}`:               false,
+		`{"a": "loud"}`:                   false,
+		`{"a": {"keys": null}}`:           false,
+		`{"a": {"key": []}}`:              false,
+		`{"all": {"exclude": []}}`:        false,
 	} {
 		result, err := gojsonschema.Validate(gojsonschema.NewBytesLoader(schema), gojsonschema.NewStringLoader(text))
 		if err != nil || result.Valid() != valid {

@@ -40,12 +40,6 @@ func Update(path string, change func(*File) ([]byte, error)) (*File, error) {
 	return nil, errChanged
 }
 
-// Save replaces the file at path.
-func Save(path string, text []byte) error {
-	_, err := Update(path, func(*File) ([]byte, error) { return text, nil })
-	return err
-}
-
 var errChanged = errors.New("another program keeps changing the file")
 
 // followLinks also follows a link to a file that is not there yet.

@@ -116,7 +116,7 @@ func TestWrittenExceptionsFitCloud(t *testing.T) {
 	}
 }
 
-func setting(policy string) func(*File) ([]byte, error) {
+func switchOn(policy string) func(*File) ([]byte, error) {
 	return func(file *File) ([]byte, error) { return file.WithSetting(policy, "on", []byte("true")) }
 }
 
@@ -125,7 +125,7 @@ func TestNoWriteLosesAnother(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 16 {
 		writers.Go(func() {
-			if _, err := Update(path, setting(fmt.Sprint("p", i))); err != nil {
+			if _, err := Update(path, switchOn(fmt.Sprint("p", i))); err != nil {
 				t.Error(err)
 			}
 		})
@@ -146,7 +146,7 @@ func TestAnEditSavedDuringAWriteIsKept(t *testing.T) {
 		if err := edit(); err != nil {
 			return nil, err
 		}
-		return setting("written")(file)
+		return switchOn("written")(file)
 	})
 	if err != nil || len(file.Policies) != 2 {
 		t.Errorf("got %v, %v", file, err)
@@ -155,7 +155,7 @@ func TestAnEditSavedDuringAWriteIsKept(t *testing.T) {
 
 func TestAFailedWriteLeavesTheFile(t *testing.T) {
 	path, long := filepath.Join(t.TempDir(), "policy.json"), time.Now().Add(-time.Hour)
-	if _, err := Update(path, setting("a")); err != nil {
+	if _, err := Update(path, switchOn("a")); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Update(path, func(*File) ([]byte, error) { return []byte("{"), nil }); err == nil {
@@ -164,7 +164,7 @@ func TestAFailedWriteLeavesTheFile(t *testing.T) {
 	if os.WriteFile(path+".lock", nil, 0o600) != nil || os.Chtimes(path+".lock", long, long) != nil {
 		t.Fatal("no lock was made")
 	}
-	if _, err := Update(path, setting("b")); err == nil || !strings.Contains(err.Error(), "policy.json.lock seems left") {
+	if _, err := Update(path, switchOn("b")); err == nil || !strings.Contains(err.Error(), "policy.json.lock seems left") {
 		t.Errorf("got %v", err)
 	}
 	if file, err := Load(path); err != nil || len(file.Policies) != 1 || !json.Valid(file.text) {
