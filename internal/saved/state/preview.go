@@ -33,6 +33,7 @@ func (r *reader) step(p *preview) error {
 	}
 	var op string
 	var before, after *Resource
+	var diffs []string
 	err := r.object("a step", func(name string) (err error) {
 		switch kind := r.PeekKind(); {
 		case name == "op" && kind == '"':
@@ -41,11 +42,16 @@ func (r *reader) step(p *preview) error {
 			before, err = r.resource()
 		case name == "newState" && kind == '{':
 			after, err = r.resource()
+		case name == "diffReasons" && kind == '[':
+			diffs, err = r.texts(`"diffReasons"`)
 		default:
 			err = r.skip()
 		}
 		return err
 	})
+	if after != nil {
+		after.Before, after.Diffs = before, diffs
+	}
 	if err == nil && (before != nil || after != nil) {
 		p.add(op, before, after)
 	}

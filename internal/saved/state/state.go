@@ -52,6 +52,9 @@ type Resource struct {
 	ReplaceOnChanges []string
 	// FormerURN is set where a preview gives a resource a new URN, through an alias.
 	FormerURN string
+	// Before is the deployed resource that a preview's step starts from, and Diffs are the inputs that the step changes.
+	Before *Resource
+	Diffs  []string
 
 	providerReference, position string
 	deleted                     bool
