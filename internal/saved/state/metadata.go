@@ -31,6 +31,9 @@ type Metadata struct {
 // StackTags holds stacks' tags by "project/stack".
 type StackTags map[string]taggedStack
 
+// everyStack is the name under which tags that name no stack are kept.
+const everyStack = "*"
+
 type taggedStack struct {
 	organization string
 	tags         map[string]string
@@ -38,6 +41,9 @@ type taggedStack struct {
 
 func (m Metadata) describe(stack *Stack, saved map[string]string) {
 	listed, isListed := m.Stacks[stack.Name]
+	if !isListed {
+		listed, isListed = m.Stacks[everyStack]
+	}
 	stack.Organization = cmp.Or(m.Organization, listed.organization)
 	if saved == nil && !isListed && len(m.Tags) == 0 {
 		return
@@ -48,10 +54,22 @@ func (m Metadata) describe(stack *Stack, saved map[string]string) {
 	}
 }
 
-// ReadStackTags reads a JSON object that has each stack's tags under "project/stack" or "organization/project/stack".
+// ReadStackTags reads a JSON object that has each stack's tags under "project/stack" or "organization/project/stack",
+// or what `pulumi stack tag ls --json` prints, which then holds for every stack.
 func ReadStackTags(path string) (StackTags, error) {
+	const shape = `{"project/stack": {"KEY": "VALUE"}}, or for one stack {"KEY": "VALUE"}`
+	text, err := readTagsFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var flat map[string]string
+	// No tag's name has a slash.
+	namesStack := func(key string) bool { return strings.Contains(key, "/") }
+	if json.Unmarshal(text, &flat) == nil && flat != nil && !slices.ContainsFunc(slices.Collect(maps.Keys(flat)), namesStack) {
+		return StackTags{everyStack: {tags: flat}}, nil
+	}
 	var byName map[string]map[string]string
-	if err := readTagsFile(path, &byName, `{"project/stack": {"KEY": "VALUE"}}`); err != nil {
+	if err := decodeTags(text, &byName, shape); err != nil {
 		return nil, err
 	}
 	stacks := StackTags{}
@@ -79,7 +97,11 @@ func backendTags(checkpoint string) (map[string]string, error) {
 	saved := struct {
 		Tags map[string]string `json:"tags"`
 	}{map[string]string{}}
-	switch err := readTagsFile(path, &saved, `{"version": 1, "tags": {"KEY": "VALUE"}}`); {
+	text, err := readTagsFile(path)
+	if err == nil {
+		err = decodeTags(text, &saved, `{"version": 1, "tags": {"KEY": "VALUE"}}`)
+	}
+	switch {
 	case errors.Is(err, fs.ErrNotExist) && !inBackend(checkpoint):
 		return nil, nil
 	// A backend keeps no file for a stack without tags.
@@ -97,20 +119,21 @@ func inBackend(checkpoint string) bool {
 	})
 }
 
-func readTagsFile[T any](path string, target *T, shape string) error {
+func readTagsFile(path string) ([]byte, error) {
 	file, err := Open(path, strings.NewReader(""))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxTagsSize+1))
-	if err != nil {
-		return cause(err)
-	}
 	if len(text) > maxTagsSize {
-		return errors.New("it is larger than 16 MiB, the limit for a file of tags")
+		return nil, errors.New("it is larger than 16 MiB, the limit for a file of tags")
 	}
-	err = json.Unmarshal(text, target)
+	return text, cause(err)
+}
+
+func decodeTags[T any](text []byte, target *T, shape string) error {
+	err := json.Unmarshal(text, target)
 	if syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax {
 		line := 1 + strings.Count(string(text[:min(syntax.ByteOffset, int64(len(text)))]), "\n")
 		if errors.Is(err, jsontext.ErrDuplicateName) {

@@ -18,9 +18,14 @@ func TestStacksGetTheirTags(t *testing.T) {
 		"b/.pulumi/stacks/shop/b.json":        exportOf("b"),
 		"exports/c.json":                      exportOf("c"),
 		"exports/d.json":                      exportOf("d"),
+		"flat":                                `{"team": "one"}`,
 		"tags":                                "\ufeff" + `{"shop/a": {"team": "listed"}, "acme/shop/c": {"team": "web"}}`,
 	})
 	listed, err := ReadStackTags("tags")
+	if err != nil {
+		t.Fatal(err)
+	}
+	flat, err := ReadStackTags("flat")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,6 +34,7 @@ func TestStacksGetTheirTags(t *testing.T) {
 		want     []string
 	}{
 		{Metadata{}, []string{" map[team:saved tier:1]", " map[]", " unknown", " unknown"}},
+		{Metadata{Stacks: flat}, []string{" map[team:one tier:1]", " map[team:one]", " map[team:one]", " map[team:one]"}},
 		{Metadata{Stacks: listed}, []string{" map[team:listed tier:1]", " map[]", "acme map[team:web]", " unknown"}},
 		{
 			Metadata{Organization: "o", Stacks: listed, Tags: map[string]string{"team": "all"}},
@@ -51,7 +57,7 @@ func TestBadStackTags(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                                   "line 1 is not valid JSON",
 		`[]`:                                 "it must look like",
-		`{"team": "web"}`:                    `"team" has a string`,
+		`{"shop/a": "web"}`:                  `"shop/a" has a string`,
 		`{"shop/a": {"tier": 1}}`:            `"shop/a.tier" has a number`,
 		`{"prod": {}}`:                       "neither project/stack nor",
 		"{\"shop/a\": {},\n\"shop/a\": {}}":  `line 2: "shop/a" is there twice`,

@@ -171,7 +171,9 @@ func (p *preview) provider(id urn.URN) *check.Resource {
 	return provider
 }
 
-func isDefaultProvider(name string) bool { return name == "default" || strings.HasPrefix(name, "default_") }
+func isDefaultProvider(name string) bool {
+	return name == "default" || strings.HasPrefix(name, "default_")
+}
 
 func notNumber(text string) bool {
 	_, err := strconv.Atoi(text)
