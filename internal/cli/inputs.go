@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -86,10 +85,7 @@ func (a *app) stateInputs(args []string, configPaths ...string) (state.Inputs, e
 	if len(files) == 0 {
 		return state.Inputs{}, errors.New("the only file named is the config file or the report; name a stack export, a checkpoint or a preview too")
 	}
-	if slices.ContainsFunc(files, isLarge) && os.Getenv("GOGC") == "" {
-		// The default lets the heap reach twice a stack's size. This takes a sixth off the peak, for a tenth more time.
-		debug.SetGCPercent(70)
-	}
+	tuneCollector(files)
 	return state.Inputs{Files: files, Stdin: a.stdin, Metadata: metadata, Progress: a.progress()}, nil
 }
 
@@ -108,9 +104,4 @@ func (a *app) ownFiles(paths []string) []fs.FileInfo {
 		}
 	}
 	return own
-}
-
-func isLarge(file state.File) bool {
-	info, err := os.Stat(file.Path)
-	return err == nil && info.Size() > 64<<20
 }
