@@ -107,8 +107,9 @@ func (m *merger) settle(d *draft, existing, tag tags.Tag) {
 			m.write(d, tag, "")
 		}
 	case m.options.conflict == ConflictIsError && haveKnown && wantKnown:
-		m.refuse(d.Node.Path(), tag, fmt.Sprintf("key %s is %s on the resource and %s in the auto-tags, and a conflict is set to be an error",
-			tag.QuotedKey(), existing.Value.Quoted(), tag.Value.Quoted()))
+		reason := fmt.Sprintf("key %s is %s on the resource and %s in the auto-tags, and a conflict is set to be an error",
+			tag.QuotedKey(), existing.Value.Quoted(), tag.Value.Quoted())
+		m.errs = append(m.errs, tags.Refusal{Path: d.Node.Path(), Key: tag.Identity(), Reason: reason, Conflict: true})
 	default:
 		m.skip(Skip{Path: d.Node.Path(), Key: tag.Key, Reason: "the resource has its own value", Routine: true})
 	}

@@ -72,11 +72,11 @@ func (t Template) MayNotCreate(resourceType string) string {
 			}
 		}
 	case "volume":
+		if t.MapsVolume() {
+			return ""
+		}
 		onlyInstanceStore := false
 		for _, mapping := range t.Data.Get("blockDeviceMappings").Items() {
-			if !mapping.Get("ebs").Absent() {
-				return ""
-			}
 			onlyInstanceStore = onlyInstanceStore || mapping.Get("virtualName").Set()
 		}
 		family, _, _ := strings.Cut(t.Data.Get("instanceType").Str(), ".")
@@ -85,6 +85,16 @@ func (t Template) MayNotCreate(resourceType string) string {
 		}
 	}
 	return ""
+}
+
+// MapsVolume reports whether the template maps an EBS volume.
+func (t Template) MapsVolume() bool {
+	for _, mapping := range t.Data.Get("blockDeviceMappings").Items() {
+		if !mapping.Get("ebs").Absent() {
+			return true
+		}
+	}
+	return false
 }
 
 // OnlyExistingInterfaces reports whether every network interface of the template already exists.

@@ -31,7 +31,11 @@ func (t Tag) Identity() string {
 }
 
 // Refusal is a tag that a merge could not write.
-type Refusal struct{ Path, Key, Reason string }
+type Refusal struct {
+	Path, Key, Reason string
+	// Conflict is set where the resource's own value stopped it, and not a limit of AWS's.
+	Conflict bool
+}
 
 func (r Refusal) Error() string { return r.Path + ": " + r.Reason }
 

@@ -1,6 +1,10 @@
 package tags
 
-import "github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+import (
+	"strings"
+
+	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
+)
 
 // Role says what the tags at a place are for, which decides whether auto-tagging adds to them.
 type Role int
@@ -28,6 +32,8 @@ type Nested struct {
 	Role Role
 	// Like is a type whose rules these tags follow.
 	Like string
+	// Lands is what an Organizations tag policy calls the thing that they go on. A resourceType beside them overrides it.
+	Lands string
 	// Fixed says why the tags cannot be changed in place.
 	Fixed string
 	// Note says what the tags are for.
@@ -83,12 +89,21 @@ var NodeClassKinds = []string{Karpenter, AutoMode}
 
 func nodeClass(kind string, role Role) Special {
 	return Special{NodeClass: kind, Nested: []Nested{
-		{Path: "spec.tags", Form: catalogue.Map, Role: role, Like: "kubernetes:" + kind, Note: "tags the nodes and their volumes; a change replaces every node of the class"},
+		{Path: "spec.tags", Form: catalogue.Map, Role: role, Like: "kubernetes:" + kind, Lands: OnInstances, Note: "tags the nodes and their volumes; a change replaces every node of the class"},
 	}}
 }
 
-func child(path, like, note string) Nested {
-	return Nested{Path: path, Form: catalogue.Map, Role: Child, Like: like, Note: note}
+// Types as Organizations tag policies name them.
+const (
+	OnInstances = "ec2:instance"
+	OnVolumes   = "ec2:volume"
+	onTasks     = "ecs:task"
+)
+
+// child takes the rules of the service that the tags land in.
+func child(path, lands, note string) Nested {
+	service, _, _ := strings.Cut(lands, ":")
+	return Nested{Path: path, Form: catalogue.Map, Role: Child, Like: "aws:" + service + "/", Lands: lands, Note: note}
 }
 
 func nativeChild(path, note string) Nested {
@@ -158,20 +173,20 @@ var specials = map[string]Special{
 
 	"aws:ec2/fleet:Fleet": {Note: "its instances are tagged through its launch template"},
 	"aws:ec2/spotFleetRequest:SpotFleetRequest": {Nested: []Nested{
-		child("launchSpecifications[].tags", "", "tags the instances; a change replaces the fleet"),
+		child("launchSpecifications[].tags", OnInstances, "tags the instances; a change replaces the fleet"),
 	}},
 	"aws:batch/computeEnvironment:ComputeEnvironment": {Nested: []Nested{
-		child("computeResources.tags", "", "tags the instances; a change replaces them, and Fargate refuses it"),
+		child("computeResources.tags", OnInstances, "tags the instances; a change replaces them, and Fargate refuses it"),
 	}},
-	"aws:cloudwatch/eventTarget:EventTarget": {Nested: []Nested{child("ecsTarget.tags", "aws:ecs/", "tags the tasks that it starts")}},
-	"aws:scheduler/schedule:Schedule":        {Nested: []Nested{child("target.ecsParameters.tags", "aws:ecs/", "tags the tasks that it starts")}},
+	"aws:cloudwatch/eventTarget:EventTarget": {Nested: []Nested{child("ecsTarget.tags", onTasks, "tags the tasks that it starts")}},
+	"aws:scheduler/schedule:Schedule":        {Nested: []Nested{child("target.ecsParameters.tags", onTasks, "tags the tasks that it starts")}},
 	"aws:backup/plan:Plan":                   {Nested: []Nested{child("rules[].recoveryPointTags", "", "tags the recovery points")}},
 	"aws:imagebuilder/infrastructureConfiguration:InfrastructureConfiguration": {Nested: []Nested{
-		child("resourceTags", "", "tags the build instances"),
+		child("resourceTags", OnInstances, "tags the build instances"),
 	}},
 
 	"aws-native:batch:ComputeEnvironment": {Nested: []Nested{
-		child("computeResources.tags", "", "tags the instances; a change replaces them, and Fargate refuses it"),
+		child("computeResources.tags", OnInstances, "tags the instances; a change replaces them, and Fargate refuses it"),
 	}},
 	"aws-native:backup:BackupPlan": {Nested: []Nested{child("backupPlan.backupPlanRule[].recoveryPointTags", "", "tags the recovery points")}},
 	"aws-native:ec2:SpotFleet": {Nested: []Nested{

@@ -57,6 +57,8 @@ type Place struct {
 	Note  string
 	// ResourceType is what a Launch place tags.
 	ResourceType string
+	// Lands is what an Organizations tag policy calls the thing that a nested place tags, or "".
+	Lands string
 	// InMetadata is set where the keys go on an instance that serves them through instance metadata.
 	InMetadata bool
 	// Defaults are the provider's tags that reach this place.
@@ -140,14 +142,17 @@ func (s Subject) Places() []Place {
 		for _, holder := range holders(s.Inputs, steps[:len(steps)-1]) {
 			place := Place{
 				Node: holder.Get(steps[len(steps)-1]), Form: nested.Form, Role: nested.Role,
-				Rules: RulesFor(nested.Like), Fixed: nested.Fixed, Note: nested.Note,
+				Rules: RulesFor(nested.Like), Fixed: nested.Fixed, Note: nested.Note, Lands: nested.Lands,
+			}
+			if kind := holder.Get("resourceType"); kind.Set() {
+				place.Lands = "ec2:" + kind.Str()
 			}
 			switch nested.Role {
 			case Launch:
 				place.ResourceType = holder.Get("resourceType").Str()
 				place.InMetadata = place.ResourceType == "instance" && s.ServesMetadataTags()
 			case AllVolumes, OneVolume:
-				place.Defaults = s.Provider.Defaults
+				place.Defaults, place.Lands = s.Provider.Defaults, OnVolumes
 			}
 			places = append(places, place)
 		}

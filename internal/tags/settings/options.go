@@ -5,31 +5,45 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/plumbline-iac/plumbline/autotag"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
 // Options are autotag's options as JSON, the same in the pack's configuration and for the provider.
 type Options struct {
-	OnConflict          autotag.Conflict    `json:"onConflict"`
+	OnConflict          autotag.Conflict    `json:"onConflict" enum:"resource,auto-tag,error"`
 	Include             []string            `json:"include"`
 	PropagateAtLaunch   map[string]bool     `json:"propagateAtLaunch"`
-	TagSpecifications   Choice              `json:"tagSpecifications"`
-	NodeClasses         Choice              `json:"nodeClasses"`
+	TagSpecifications   launchChoice        `json:"tagSpecifications"`
+	NodeClasses         nodeClassChoice     `json:"nodeClasses"`
 	AllowReplacement    bool                `json:"allowReplacement"`
 	PropagateToECSTasks bool                `json:"propagateToEcsTasks"`
 	Rename              map[string][]string `json:"rename"`
 	Remove              []string            `json:"remove"`
 }
 
-// Choice is an opt-in: true for its default, or a list of names.
-type Choice struct {
+type (
+	launchChoice    struct{ choice }
+	nodeClassChoice struct{ choice }
+)
+
+func (launchChoice) JSONSchema() string    { return choiceSchema(tags.LaunchTypes) }
+func (nodeClassChoice) JSONSchema() string { return choiceSchema(tags.NodeClassKinds) }
+
+func choiceSchema(names []string) string {
+	return `{"type":["boolean","array"],"items":{"type":"string","enum":["` + strings.Join(names, `","`) + `"]}}`
+}
+
+// choice is an opt-in: true for its default, or a list of names.
+type choice struct {
 	on    bool
 	names []string
 }
 
 // UnmarshalJSON reads true, false or a list.
-func (c *Choice) UnmarshalJSON(data []byte) error {
+func (c *choice) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &c.on) != nil && json.Unmarshal(data, &c.names) != nil {
 		return errors.New("want true, false or a list of names")
 	}

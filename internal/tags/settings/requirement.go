@@ -38,10 +38,10 @@ type RequiredTagsScope struct {
 
 // Exemption lifts the rules for some keys on some resources, for a time.
 type Exemption struct {
-	Resources []string `json:"resources"`
-	Keys      []string `json:"keys"`
-	Until     string   `json:"until"`
-	Reason    string   `json:"reason"`
+	Resources []string `json:"resources" required:"true"`
+	Keys      []string `json:"keys" required:"true"`
+	Until     string   `json:"until" required:"true"`
+	Reason    string   `json:"reason" required:"true"`
 }
 
 type required struct {
@@ -65,7 +65,7 @@ type exemption struct {
 	ends      time.Time
 }
 
-func (r *required) read(config check.Config, named map[string]bool) (err error) {
+func (r *required) read(config check.Config, named map[string]bool, now time.Time) (err error) {
 	var given RequiredTags
 	if err = config.Decode(&given); err != nil {
 		return err
@@ -77,6 +77,7 @@ func (r *required) read(config check.Config, named map[string]bool) (err error) 
 		block := ruleBlock{name: scopeName(i - 1), KeyRules: scope.KeyRules}
 		if err = block.compileRules(named); err == nil && i > 0 {
 			block.selector, err = scope.compile(named)
+			harness.WarnOfTypes(config, block.name+"types", scope.Types)
 		}
 		switch {
 		case err != nil:
@@ -94,7 +95,33 @@ func (r *required) read(config check.Config, named map[string]bool) (err error) 
 		}
 		r.exemptions = append(r.exemptions, compiled)
 	}
+	r.warn(config, now)
 	return nil
+}
+
+func (r *required) warn(config check.Config, now time.Time) {
+	ruled := map[string]bool{}
+	for _, block := range r.blocks {
+		for _, key := range slices.Concat(block.Keys, block.ForbiddenKeys, block.limited) {
+			ruled[key] = true
+			for _, value := range block.AllowedValues[key] {
+				if err := scan(value, map[string]bool{}); err != nil {
+					harness.Mistake(config, fmt.Sprintf("%sallowedValues: key %s: %v", block.name, prop.Quote(key, false), err))
+				}
+			}
+		}
+	}
+	for i, e := range r.exemptions {
+		harness.WarnOfTypes(config, fmt.Sprintf("exempt[%d]: resources", i), e.Resources)
+		if !now.Before(e.ends) {
+			harness.Warn(config, fmt.Sprintf("exempt[%d]: it ended on %s", i, e.Until))
+		}
+		for _, key := range e.Keys {
+			if !ruled[key] {
+				harness.Warn(config, fmt.Sprintf("exempt[%d]: no rule names key %s", i, prop.Quote(key, false)))
+			}
+		}
+	}
 }
 
 func (b *ruleBlock) compileRules(named map[string]bool) (err error) {
@@ -114,7 +141,7 @@ func (b *ruleBlock) compileRules(named map[string]bool) (err error) {
 			return fmt.Errorf("allowedValues: key %q has an empty list, which no value could meet", key)
 		}
 		for _, value := range values {
-			_ = scan(value, named) // Lint reports it; the value then stands for itself
+			_ = scan(value, named) // warn reports it; the value then stands for itself
 		}
 		if text, given := b.Patterns[key]; given {
 			if b.patterns[key], err = regexp.Compile(text); err != nil {
@@ -162,6 +189,11 @@ type ValueRule struct {
 	// Doubt says why Allowed may lack a value, or is "".
 	Doubt   string
 	Pattern *regexp.Regexp
+}
+
+// Allows reports whether a value meets the rule. With a Doubt, one that does not may still be right.
+func (v ValueRule) Allows(value string) bool {
+	return (v.Allowed == nil || slices.Contains(v.Allowed, value)) && (v.Pattern == nil || v.Pattern.MatchString(value))
 }
 
 func (r *required) resolve(at site, types []string) Requirement {

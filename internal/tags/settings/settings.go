@@ -15,6 +15,7 @@ import (
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/internal/tags"
+	"github.com/plumbline-iac/plumbline/internal/tags/orgpolicy"
 )
 
 // The policies whose settings this package reads.
@@ -33,6 +34,7 @@ type Settings struct {
 
 	required required
 	auto     auto
+	org      org
 	faults   map[string]error
 	// stackTags are those that a selector or a variable names, which alone can tell two deployments apart.
 	stackTags []string
@@ -53,8 +55,13 @@ func Read(config check.Config) (*Settings, error) {
 	s := &Settings{Now: time.Now(), cache: map[question]*Rules{}}
 	named := map[string]bool{}
 	s.faults = map[string]error{
-		RequiredTagsPolicy: s.required.read(harness.ConfigOf(config, RequiredTagsPolicy), named),
+		RequiredTagsPolicy: s.required.read(harness.ConfigOf(config, RequiredTagsPolicy), named, s.Now),
 		AutoTagPolicy:      s.auto.read(harness.ConfigOf(config, AutoTagPolicy), named),
+		OrgTagPolicy:       s.org.read(harness.ConfigOf(config, OrgTagPolicy)),
+	}
+	disabled := func(policy string) bool { return harness.LevelOf(harness.ConfigOf(config, policy)) == check.Disabled }
+	if s.faults[AutoTagPolicy] == nil && s.faults[OrgTagPolicy] == nil && !disabled(AutoTagPolicy) && !disabled(OrgTagPolicy) {
+		s.faults[OrgTagPolicy] = s.checkAutoTags(harness.ConfigOf(config, OrgTagPolicy))
 	}
 	s.stackTags = slices.Sorted(maps.Keys(named))
 	var errs []error
@@ -75,10 +82,15 @@ func (s *Settings) Requires() bool { return len(s.required.blocks) > 0 }
 // AutoTags reports whether auto-tag adds, renames or removes anything, on any resource.
 func (s *Settings) AutoTags() bool { return len(s.auto.blocks) > 0 || s.auto.cleans }
 
+// HasOrgPolicy reports whether org-tag-policy has any rule.
+func (s *Settings) HasOrgPolicy() bool { return s.org.policy.Len() > 0 }
+
 // Rules are what the configuration asks of one resource. They are shared, and must not be changed.
 type Rules struct {
 	Required Requirement
 	Auto     Tagging
+	// Org is nil where there is no tag policy, or its `exclude` names the resource.
+	Org *orgpolicy.Policy
 }
 
 // For returns the rules for a resource: scopes matched, variables filled, and `exclude` and `exempt` applied.
@@ -102,20 +114,24 @@ func (s *Settings) rules(deployment check.Deployment, resource *check.Resource, 
 		if launches {
 			types = append(types, instanceType)
 		}
-		rules = &Rules{Required: s.required.resolve(at, types), Auto: s.auto.resolve(at, resource.Type)}
+		rules = &Rules{Required: s.required.resolve(at, types), Auto: s.auto.resolve(at, resource.Type), Org: s.org.policy}
 		s.mutex.Lock()
 		s.cache[q] = rules
 		s.mutex.Unlock()
 	}
 	requirement, narrowed := s.required.narrow(rules.Required, resource, s.Now)
-	excluded := s.auto.exclude.Match(resource.Type, resource.URN)
-	switch {
-	case excluded:
-		return &Rules{Required: requirement, Auto: Tagging{Excluded: true}}
-	case narrowed:
-		return &Rules{Required: requirement, Auto: rules.Auto}
+	untagged, unjudged := s.auto.exclude.Match(resource.Type, resource.URN), s.org.exclude.Match(resource.Type, resource.URN)
+	if !narrowed && !untagged && !unjudged {
+		return rules
 	}
-	return rules
+	own := &Rules{Required: requirement, Auto: rules.Auto, Org: rules.Org}
+	if untagged {
+		own.Auto = Tagging{Excluded: true}
+	}
+	if unjudged {
+		own.Org = nil
+	}
+	return own
 }
 
 // describe spells out the stack tags that matter, as a key of the cache.

@@ -27,7 +27,7 @@ type AutoTag struct {
 // AutoTagScope is tags for some resources.
 type AutoTagScope struct {
 	Selectors
-	Tags map[string]string `json:"tags"`
+	Tags map[string]string `json:"tags" required:"true"`
 }
 
 type auto struct {
@@ -58,6 +58,7 @@ func (a *auto) read(config check.Config, named map[string]bool) (err error) {
 		return err
 	}
 	a.cleans = len(a.config.Rename)+len(a.config.Remove) > 0
+	harness.WarnOfTypes(config, "include", a.config.Include)
 	retired := slices.Concat(append(slices.Collect(maps.Values(a.config.Rename)), a.config.Remove)...)
 	for i, scope := range slices.Insert(a.config.Scopes, 0, AutoTagScope{Tags: a.config.Tags}) {
 		block := tagBlock{name: scopeName(i - 1), tags: scope.Tags, faulty: map[string]error{}}
@@ -65,6 +66,7 @@ func (a *auto) read(config check.Config, named map[string]bool) (err error) {
 			if block.selector, err = scope.compile(named); err != nil {
 				return fmt.Errorf("%s%w", block.name, err)
 			}
+			harness.WarnOfTypes(config, block.name+"types", scope.Types)
 		}
 		for _, key := range slices.Sorted(maps.Keys(scope.Tags)) {
 			if slices.Contains(retired, key) {
@@ -80,7 +82,25 @@ func (a *auto) read(config check.Config, named map[string]bool) (err error) {
 			return fmt.Errorf("%sit has no tags", block.name)
 		}
 	}
+	a.warn(config)
 	return nil
+}
+
+func (a *auto) warn(config check.Config) {
+	added := map[string]bool{}
+	for _, block := range a.blocks {
+		for _, key := range slices.Sorted(maps.Keys(block.tags)) {
+			added[key] = true
+			if err := block.faulty[key]; err != nil {
+				harness.Mistake(config, fmt.Sprintf("%stags: key %s: %v", block.name, prop.Quote(key, false), err))
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(a.config.PropagateAtLaunch)) {
+		if !added[key] {
+			harness.Warn(config, fmt.Sprintf("propagateAtLaunch: key %s is not an auto-tag, so its flag has no effect", prop.Quote(key, false)))
+		}
+	}
 }
 
 // Tagging is what auto-tag does to one resource.
@@ -100,6 +120,8 @@ type Unresolved struct {
 	Key, Reason string
 	// Deferred is set where a deployment could tell it, since that knows the organization and the stack's tags.
 	Deferred bool
+	// Scoped is set where it is a scope that cannot be judged, and not a variable.
+	Scoped bool
 }
 
 func (a *auto) resolve(at site, typ string) Tagging {
@@ -119,7 +141,7 @@ func (a *auto) resolve(at site, typ string) Tagging {
 			_, deferred := errors.AsType[notPassedError](err)
 			switch {
 			case doubt != "":
-				unresolved[key] = Unresolved{Key: key, Reason: block.name + doubt, Deferred: true}
+				unresolved[key] = Unresolved{Key: key, Reason: block.name + doubt, Deferred: true, Scoped: true}
 			case err != nil:
 				unresolved[key] = Unresolved{Key: key, Reason: err.Error(), Deferred: deferred}
 			default:
