@@ -48,7 +48,7 @@ func TestBadConfigurationNamesItsKey(t *testing.T) {
 		`{"required-tags": {"Keys": ["a"]}}`:                   `unknown key "Keys"`,
 		`{"required-tags": {"keys": "Owner"}}`:                 `required-tags: keys: got a JSON string where a list belongs`,
 		`{"required-tags": {"patterns": {"Cost": "[0-9"}}}`:    `required-tags: patterns: key "Cost": error parsing regexp`,
-		`{"required-tags": {"allowedValues": {"Env": []}}}`:    `allowedValues.Env: it is empty`,
+		`{"required-tags": {"allowedValues": {"Env": []}}}`:    `allowedValues: key "Env" has an empty list`,
 		`{"tag-limits": {"exclude": ["aws:s3/["]}}`:            `tag-limits: exclude: bad pattern "aws:s3/["`,
 		`{"tag-limits": {"exclude": ["aws:s3/.*"]}}`:           `* is the only wildcard`,
 		`{"tag-limits": {"exclude": ["my-bucket"]}}`:           `not a whole type token`,

@@ -15,7 +15,7 @@ import (
 
 var _ = register((*app).configCommand)
 
-var configCommands = []func(*app) *cobra.Command{(*app).configCheckCommand, (*app).configSchemaCommand}
+var configCommands = []func(*app) *cobra.Command{(*app).configCheckCommand, (*app).configSchemaCommand, (*app).importTagPolicyCommand}
 
 func (a *app) configCommand() *cobra.Command {
 	config := &cobra.Command{

@@ -127,8 +127,9 @@ func (r Rules) Characters() string {
 
 // Breach is a rule that a tag breaks.
 type Breach struct {
-	Fault, Fix string
-	Confidence Confidence
+	// Rule names the kind of fault in a baseline.
+	Rule, Fault, Fix string
+	Confidence       Confidence
 }
 
 // Check returns the rules that a tag breaks. An unknown value breaks none.

@@ -26,7 +26,7 @@
     - {name: star, type: Vpc, ignoreChanges: ["*"]}
     - {name: list, type: Group, ignoreChanges: ["tags[0]"]}
   want: ['one mandatory: would add "Team"="a";']
-  unchecked: ignoreChanges covers it
+  unchecked: [&whole 'not tagged: ignoreChanges covers it', 'key "Owner" is left as it is: ignoreChanges', *whole, *whole]
 - name: a variable with no value is reported once and never written
   config: {auto-tag: {enforcementLevel: advisory, tags: {Org: "${organization}", Typo: "${stak}", Literal: "$${stack}"}}}
   resources: [{name: a, type: Vpc}]

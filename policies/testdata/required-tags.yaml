@@ -20,7 +20,7 @@
     - {name: native, type: "pulumi:providers:aws-native", inputs: {defaultTags: '{"tags":{"Owner":"a"}}'}}
     - {name: a, type: Vpc, provider: text}
     - {name: b, type: Vpc, inputs: {tagsAll: {Owner: from the environment}}}
-    - {name: c, type: Role, inputs: {tags: {OWNER: a}}}
+    - {name: c, type: Role, inputs: {tags: {Owner: a}}}
     - {name: d, type: "aws-native:s3:Bucket", provider: native}
     - {name: e, type: "aws-native:backup:BackupVault", inputs: {backupVaultTags: {Owner: a}}}
     - {name: f, type: Vpc, inputs: {tags: {Owner: !unknown x}}}
@@ -32,10 +32,10 @@
     - {name: p, type: Provider, inputs: {defaultTags: !unknown x}}
     - {name: a, type: Vpc, provider: p}
     - {name: b, type: Vpc, inputs: {tags: !unknown x}}
-    - {name: c, type: Vpc, inputs: {tags: "[secret]"}}
+    - {name: c, type: Vpc, inputs: {tags: !encrypted ""}}
     - {name: d, type: "aws:s3/accessPoint:AccessPoint"}
     - {name: e, type: "aws-native:s3:Bucket", inputs: {tags: [{key: !unknown x, value: a}]}}
-  unchecked: not known to take tags
+  unchecked: ['defaultTags: the value is not known', 'tags: the value is not known', encrypted secret, not known to take tags, 'tags[0].key: the value is not known']
 - name: versions, overrides and ignoreChanges
   config: *owner
   resources:

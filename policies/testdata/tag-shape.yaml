@@ -77,7 +77,7 @@
   resources:
     - {name: a, type: Group, inputs: {tags: !unknown x}}
     - {name: b, type: Group, inputs: {tags: [!unknown x, {key: !unknown x, value: !unknown x, propagateAtLaunch: !unknown x}]}}
-    - {name: c, type: Group, inputs: {tags: "[secret]"}}
+    - {name: c, type: Group, inputs: {tags: !encrypted ""}}
   unchecked: encrypted secret
 - name: volume tags in two forms
   resources:

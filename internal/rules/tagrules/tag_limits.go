@@ -6,22 +6,24 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
 	"github.com/plumbline-iac/plumbline/internal/base/stringified"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 	"github.com/plumbline-iac/plumbline/internal/tags/tagged"
 )
 
+const tagLimitsName = "tag-limits"
+
 var tagLimits = check.Policy{
-	Name:        "tag-limits",
+	Name:        tagLimitsName,
 	Description: "Tags must be within the service's limits on count, length, prefix, characters and case.",
 	Details: "It judges the tags that reach AWS, provider defaults included. `plumbline explain TYPE` prints a type's limits.\n\n" +
 		"- 50 tags (10 on an S3 object), keys of 1 to 128 characters, values of up to 256, and no key that starts with `aws:`\n" +
 		"- each service's character set, and empty values where a service refuses them\n" +
+		"- keys that a service keeps for itself, such as `Name` on a Beanstalk environment, or Karpenter's on a node class\n" +
 		"- keys that differ only in case, on IAM roles and users\n" +
 		"- instance keys with a slash or a space, while `instanceMetadataTags` is enabled\n\n" +
-		"A rule that only documentation states, with no report of its enforcement, gives a likely finding.\n\n" +
+		"Limits are generated from AWS's API models. One that only a model or documentation states, with no report of a refusal, gives a likely finding.\n\n" +
 		"Needs the whole stack: the keys that a group propagates, against its template's metadata setting and tag count.",
 	RemediationSteps: "Shorten, rename or remove the tag. For a provider default, change it on the provider, or override it on the resource.",
 	Severity:         check.High,
@@ -35,7 +37,7 @@ func checkTagLimits(pass *check.Pass, resource *check.Resource) {
 			reportBreaches(pass, tag.Entry.Path(), tag, tags.Usual.Check(tag))
 		}
 	}
-	if !catalogue.IsAWS(resource.Type) {
+	if !tags.Applies(resource.Type) {
 		return
 	}
 	subject := tagged.Of(resource)
@@ -52,7 +54,7 @@ func checkTagLimits(pass *check.Pass, resource *check.Resource) {
 func checkPlaceLimits(pass *check.Pass, resource *check.Resource, subject tags.Subject, place tags.Place) {
 	if subject.InDirectoryBucket() {
 		if place.Node.Set() {
-			pass.Report(check.Finding{Path: place.Node.Path(), Fault: "an object in a directory bucket takes no tags", Fix: "remove them"})
+			pass.Report(check.Finding{Path: place.Node.Path(), Rule: "directory-bucket", Fault: "an object in a directory bucket takes no tags", Fix: "remove them"})
 		}
 		return
 	}
@@ -81,7 +83,7 @@ func checkPlaceLimits(pass *check.Pass, resource *check.Resource, subject tags.S
 		}
 	}
 	if len(keys) > place.Rules.MaxTags {
-		finding := check.Finding{Path: place.Node.Path(), Fault: fmt.Sprintf("%d tags", len(keys)), Fix: fmt.Sprintf("remove %d", len(keys)-place.Rules.MaxTags)}
+		finding := check.Finding{Path: place.Node.Path(), Rule: "count", Fault: fmt.Sprintf("%d tags", len(keys)), Fix: fmt.Sprintf("remove %d", len(keys)-place.Rules.MaxTags)}
 		if defaults > 0 {
 			finding.Fault += fmt.Sprintf(", %d of them the provider's defaults", defaults)
 		}
@@ -101,7 +103,8 @@ func checkKeyCase(pass *check.Pass, place tags.Place, tags tags.Set) {
 			first[strings.ToLower(tag.Key)] = i
 		} else if earlier := tags.Tags[at]; earlier.Key != tag.Key {
 			pass.Report(check.Finding{
-				Path: place.Node.Path(), Fault: fmt.Sprintf("keys %s and %s%s differ only in case", earlier.QuotedKey(), tag.QuotedKey(), fromProvider(tag)),
+				Path: place.Node.Path(), Rule: "key-case", Key: tag.Identity(),
+				Fault:  fmt.Sprintf("keys %s and %s%s differ only in case", earlier.QuotedKey(), tag.QuotedKey(), fromProvider(tag)),
 				Effect: "IAM takes them for one key on a role or a user, and refuses the duplicate", Fix: "keep one spelling",
 			})
 		}
@@ -109,12 +112,7 @@ func checkKeyCase(pass *check.Pass, place tags.Place, tags tags.Set) {
 }
 
 func checkTag(pass *check.Pass, subject tags.Subject, place tags.Place, tag tags.Tag) {
-	breaches := place.Rules.Check(tag)
-	if place.InMetadata {
-		if breach, broken := tags.CheckMetadataKey(tag); broken {
-			breaches = append(breaches, breach)
-		}
-	}
+	breaches := place.Check(tag)
 	if len(breaches) == 0 {
 		return
 	}
@@ -123,14 +121,10 @@ func checkTag(pass *check.Pass, subject tags.Subject, place tags.Place, tag tags
 		slices.ContainsFunc(tags.Usual.Check(inherited), func(b tags.Breach) bool { return b.Confidence == tags.Certain }) {
 		return
 	}
-	path := tag.Entry.Path()
-	if tag.Default {
-		path = place.Node.Path()
-		for i := range breaches {
-			breaches[i].Fault += fromProvider(tag)
-		}
+	for i := range breaches {
+		breaches[i].Fault += fromProvider(tag)
 	}
-	reportBreaches(pass, path, tag, breaches)
+	reportBreaches(pass, pathOf(place, tag), tag, breaches)
 }
 
 func reportBreaches(pass *check.Pass, path string, tag tags.Tag, breaches []tags.Breach) {
@@ -139,15 +133,8 @@ func reportBreaches(pass *check.Pass, path string, tag tags.Tag, breaches []tags
 		return
 	}
 	for _, breach := range breaches {
-		pass.Report(check.Finding{Path: path, Fault: breach.Fault, Fix: breach.Fix, Likely: breach.Confidence == tags.Likely})
+		pass.Report(check.Finding{Path: path, Rule: breach.Rule, Key: tag.Identity(), Fault: breach.Fault, Fix: breach.Fix, Likely: breach.Confidence == tags.Likely})
 	}
-}
-
-func fromProvider(tag tags.Tag) string {
-	if tag.Default {
-		return " (from the provider's defaultTags)"
-	}
-	return ""
 }
 
 // checkInstanceTagLimits judges what a group and its template put on an instance together.
@@ -162,7 +149,7 @@ func checkInstanceTagLimits(pass *check.Pass, stack *check.Stack) {
 			limit := tags.Usual.MaxTags
 			if count := len(propagated.Over(launched).Tags); count > limit && len(propagated.Tags) <= limit && len(launched.Tags) <= limit {
 				pass.Report(check.Finding{
-					URN: group.URN, Path: "tags", Fix: "propagate fewer",
+					URN: group.URN, Path: "tags", Rule: "instance-count", Fix: "propagate fewer",
 					Fault: fmt.Sprintf("with those of template %q, an instance gets %d tags, and EC2 allows %d", use.Template.Name, count, limit),
 				})
 			}
@@ -172,7 +159,8 @@ func checkInstanceTagLimits(pass *check.Pass, stack *check.Stack) {
 			for _, tag := range propagated.Tags {
 				if breach, broken := tags.CheckMetadataKey(tag); broken {
 					pass.Report(check.Finding{
-						URN: group.URN, Path: tag.Entry.Path(), Fault: fmt.Sprintf("%s, as it is in template %q", breach.Fault, use.Template.Name),
+						URN: group.URN, Path: tag.Entry.Path(), Rule: breach.Rule, Key: tag.Identity(),
+						Fault: fmt.Sprintf("%s, as it is in template %q", breach.Fault, use.Template.Name),
 						// Reports disagree on whether EKS keeps the setting.
 						Effect: "every launch will fail", Fix: breach.Fix, Likely: group.Managed,
 					})

@@ -24,26 +24,29 @@ func checkVolumeTags(pass *check.Pass, places []tags.Place) {
 		return
 	}
 	if at := slices.IndexFunc(places, func(p tags.Place) bool { return p.Role == tags.OneVolume && p.Node.Set() }); at >= 0 {
-		pass.Report(check.Finding{Path: "volumeTags", Fault: "it conflicts with " + places[at].Node.Path(), Effect: providerRefuses, Fix: "use one of the two"})
+		pass.Report(check.Finding{Path: "volumeTags", Rule: "volume-conflict", Fault: "it conflicts with " + places[at].Node.Path(), Effect: providerRefuses, Fix: "use one of the two"})
 	}
 }
 
 func checkSpecifications(pass *check.Pass, subject tags.Subject) {
 	if compute := subject.Inputs.Get("computeResources"); compute.Get("tags").Set() && strings.HasPrefix(compute.Get("type").Str(), "FARGATE") {
-		pass.Report(check.Finding{Path: "computeResources.tags", Fault: "a Fargate environment has no instances to tag", Effect: "Batch refuses it", Fix: "remove them", Likely: true})
+		pass.Report(check.Finding{
+			Path: "computeResources.tags", Rule: "fargate",
+			Fault: "a Fargate environment has no instances to tag", Effect: "Batch refuses it", Fix: "remove them", Likely: true,
+		})
 	}
 	template, isTemplate := subject.Template()
 	if !isTemplate {
 		return
 	}
 	if list := template.Specifications(); !list.Absent() && !list.Unknown() && !list.Value().IsArray() {
-		pass.Report(check.Finding{Path: list.Path(), Fault: "got " + list.Kind() + ", but it takes a list of {resourceType, tags}", Effect: providerRefuses})
+		pass.Report(check.Finding{Path: list.Path(), Rule: "form", Fault: "got " + list.Kind() + ", but it takes a list of {resourceType, tags}", Effect: providerRefuses})
 	}
 	seen := map[string]bool{}
 	for _, specification := range template.Specifications().Items() {
 		kind := specification.Get("resourceType")
 		if finding, faulty := judgeSpecification(template, kind, seen[kind.Str()]); faulty {
-			finding.Path = kind.Path()
+			finding.Path, finding.Rule, finding.Key = kind.Path(), "resource-type", typeIdentity(kind)
 			pass.Report(finding)
 		}
 		seen[kind.Str()] = true
@@ -54,11 +57,16 @@ func checkSpecifications(pass *check.Pass, subject tags.Subject) {
 	for _, specification := range subject.Inputs.Get("tagSpecifications").Items() {
 		if kind := specification.Get("resourceType"); kind.Set() && kind.Str() != "launch-template" {
 			pass.Report(check.Finding{
-				Path: kind.Path(), Fault: "got " + kind.Quoted() + `, but the top-level list takes only "launch-template"`,
+				Path: kind.Path(), Rule: "resource-type", Key: typeIdentity(kind),
+				Fault:  "got " + kind.Quoted() + `, but the top-level list takes only "launch-template"`,
 				Effect: "EC2 will refuse it", Fix: "move the entry to launchTemplateData.tagSpecifications",
 			})
 		}
 	}
+}
+
+func typeIdentity(kind prop.Node) string {
+	return tags.Tag{Key: kind.Str(), SecretKey: kind.Secret()}.Identity()
 }
 
 func judgeSpecification(template tags.Template, kind prop.Node, repeated bool) (check.Finding, bool) {
@@ -90,7 +98,7 @@ func checkSpotRequestTags(pass *check.Pass, stack *check.Stack) {
 			}
 			if at := slices.IndexFunc(template.Uses, func(u *groups.Use) bool { return u.Unusable() == "" && u.LaunchesOnDemand() }); at >= 0 {
 				pass.Report(check.Finding{
-					URN: template.URN, Path: kind.Path(), Fix: "remove the entry",
+					URN: template.URN, Path: kind.Path(), Rule: "spot-on-demand", Fix: "remove the entry",
 					Fault:  fmt.Sprintf("it tags Spot requests, but group %q launches On-Demand instances", template.Uses[at].Group.Name),
 					Effect: "each of those launches will fail, since it creates no request",
 				})
@@ -108,7 +116,8 @@ func checkSeparateTags(pass *check.Pass, stack *check.Stack) {
 			return
 		}
 		pass.Report(check.Finding{
-			URN: tagResource.URN, Fault: fmt.Sprintf("it puts key %s on %q, whose tags this stack also manages", tag.QuotedKey(), parent.Name),
+			URN: tagResource.URN, Rule: "separate-tag", Key: tag.Identity(),
+			Fault:  fmt.Sprintf("it puts key %s on %q, whose tags this stack also manages", tag.QuotedKey(), parent.Name),
 			Effect: "after each refresh the one will remove what the other adds",
 			Fix:    "put the tag on the resource itself, or the key in the provider's ignoreTags", Likely: true,
 		})

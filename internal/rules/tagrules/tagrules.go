@@ -1,7 +1,11 @@
 // Package tagrules holds the policies about tags, a file each.
 package tagrules
 
-import "github.com/plumbline-iac/plumbline/check"
+import (
+	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/harness"
+	"github.com/plumbline-iac/plumbline/internal/tags/settings"
+)
 
 // All returns the policies.
 func All() []check.Policy {
@@ -11,5 +15,17 @@ func All() []check.Policy {
 		tagLimits,
 		requiredTags,
 		tagPropagation,
+		orgTagPolicy,
 	}
+}
+
+// read returns the tag policies' settings, and what is wrong with those of one.
+func read(config check.Config, policy string) (*settings.Settings, error) {
+	all, _ := settings.Read(config)
+	return all, all.Fault(policy)
+}
+
+// advises reports whether the configuration makes another policy advisory.
+func advises(config check.Config, policy string) bool {
+	return harness.LevelOf(harness.ConfigOf(config, policy)) == check.Advisory
 }

@@ -1,6 +1,7 @@
 package orgpolicy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -27,6 +28,9 @@ var wrappers = []string{"EffectivePolicy", "PolicyContent", "Policy", "Content"}
 func Parse(data []byte) (Document, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("it is larger than %d MB, which no tag policy is", MaxSize>>20)
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("it is empty; did the command that wrote it fail?")
 	}
 	value := jsontext.Value(data)
 	// The deepest form is a string in a wrapper in a wrapper.
