@@ -1,12 +1,16 @@
-"""Reads base64 user data, one a line, and prints for each the faults that cloud-init's own parser meets. It runs nothing."""
+"""Reads base64 user data, one a line, and prints for each the faults that cloud-init meets.
+
+It only parses: nothing is run or written.
+"""
 
 import base64
-import json
 import logging
 import subprocess
 import sys
 
+import yaml
 from cloudinit import handlers, helpers, safeyaml, user_data, util
+from cloudinit.config import cc_write_files
 
 logging.disable(logging.CRITICAL)
 HANDLED = {*handlers.INCLUSION_TYPES_MAP.values(), "application/node.eks.aws"}
@@ -26,16 +30,37 @@ def script_faults(payload):
             yield "bash -n fails"
 
 
+def loses_a_list(payload):
+    """PyYAML keeps only the last value of a repeated key, without a word."""
+    lists = {}
+    for key, value in yaml.compose(payload, yaml.SafeLoader).value:
+        if key.value in lists and lists.pop(key.value) != yaml.serialize(value):
+            return True
+        if isinstance(value, yaml.SequenceNode) and value.value:
+            lists[key.value] = yaml.serialize(value)
+    return False
+
+
+def file_faults(entry):
+    if not entry.get("path") or not isinstance(entry["path"], str):
+        yield "a file has no path"
+    steps = cc_write_files.canonicalize_extraction(entry.get("encoding"))
+    util.encode_text(cc_write_files.extract_contents(entry.get("content", ""), steps))
+
+
 def config_faults(payload):
-    config = safeyaml.load(payload) or {}
+    config = safeyaml.load(payload)
+    if config is None:
+        return
     if not isinstance(config, dict):
         yield "not a mapping"
         return
+    if loses_a_list(payload):
+        yield "a repeated key loses a list"
     for key in ("runcmd", "bootcmd"):
         util.shellify(config.get(key) or [])
     for entry in config.get("write_files") or []:
-        if not entry.get("path") or not isinstance(entry.get("content", ""), (str, bytes)):
-            yield "a file cannot be written"
+        yield from file_faults(entry)
 
 
 def faults(data):
@@ -61,5 +86,5 @@ for line in sys.stdin:
     try:
         found = list(faults(base64.b64decode(line)))
     except Exception as error:  # cloud-init logs it, and gives up on the part
-        found = [type(error).__name__]
-    print(json.dumps(found))
+        found = [f"{type(error).__name__}: {error}"]
+    print(ascii(found) if found else "")

@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ var (
 	hide = strings.NewReplacer(`\\`, `\\`, "\t", hiddenTab, "\\\t", hiddenBackslash+hiddenTab, `\/`, hiddenBackslash+"/", `\'`, hiddenBackslash+"'")
 	// A pair of surrogates is how JSON writers spell an emoji.
 	surrogate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(\\|u[dD][89a-fA-F][[:xdigit:]]{2})`) })
+	bareKey   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[,]\s*\?\s*[\],:]`) })
 	reveal    = strings.NewReplacer(hiddenTab, "\t", hiddenBackslash, `\`)
 	unescape  = strings.NewReplacer(hiddenBackslash+"/", "/", hiddenBackslash+hiddenTab, "\t")
 )
@@ -61,8 +63,8 @@ func weigh(err *Error, text string) *Error {
 	case strings.Contains(line, "\t"):
 		err.Fix = "use spaces, not tabs"
 	case strings.HasPrefix(err.Text, "did not find expected ','"):
-		// Only PyYAML ends a key at a colon that a bracket follows.
-		err.Unsure = strings.Contains(text, ":[") || strings.Contains(text, ":{")
+		// Only PyYAML ends a key at a colon that a bracket follows, and takes a ? with no key after it.
+		err.Unsure = strings.Contains(text, ":[") || strings.Contains(text, ":{") || bareKey().MatchString(text)
 	case strings.Contains(err.Text, "directive") || strings.Contains(err.Text, "incompatible YAML"):
 		err.Unsure = true
 	}
@@ -152,6 +154,12 @@ func (l *loader) scalar(node *Node, isKey bool) *Error {
 	if strings.ContainsAny(node.Value, hiddenTab+hiddenBackslash) {
 		node.Value = reveal.Replace(node.Value)
 	}
+	if node.Style&yaml.TaggedStyle != 0 && !fitsTag(node) {
+		err := refuse(node, "the value does not fit its tag "+node.Tag, "mend the value, or remove the tag")
+		// Python converts more than YAML spells.
+		err.Unsure = true
+		return err
+	}
 	if node.Style != 0 {
 		return nil
 	}
@@ -191,6 +199,19 @@ func implicitTag(text string) string {
 		return "!!timestamp"
 	}
 	return "!!str"
+}
+
+func fitsTag(node *Node) bool {
+	switch node.Tag {
+	case "!!binary":
+		_, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(node.Value), ""))
+		return err == nil
+	case "!!int", "!!float":
+		return implicitTag(node.Value) == "!!float"
+	case "!!bool", "!!timestamp":
+		return implicitTag(node.Value) == node.Tag
+	}
+	return true
 }
 
 func dateExists(text string) bool {
