@@ -30,6 +30,7 @@ var benchmarks = []benchmark{
 	{"audit", bench.audit},
 	{"scale", bench.scale},
 	{"linear", bench.linear},
+	{"lists", bench.lists},
 	{"transform", bench.transform},
 	{"start", bench.start},
 	{"bundle", bench.bundle},
