@@ -123,7 +123,7 @@ func (m *merger) fits(d *draft, tag tags.Tag) bool {
 		return true
 	case isObject && d.Defaults.Hidden != nil:
 		m.skipKey(d, tag.Key, "an S3 object holds ten tags, and the provider's defaults cannot be counted")
-	case d.count < d.Rules.MaxTags:
+	case d.count < d.Rules.MaxTags, d.Rules.Count() != tags.Certain:
 		return true
 	case isObject:
 		m.skipKey(d, tag.Key, "an S3 object holds ten tags, provider defaults included")

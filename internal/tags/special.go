@@ -30,7 +30,7 @@ type Nested struct {
 	Path string
 	Form catalogue.Form
 	Role Role
-	// Like is a type whose rules these tags follow.
+	// Like is a type whose rules these tags follow, if not the resource's own.
 	Like string
 	// Lands is what an Organizations tag policy calls the thing that they go on. A resourceType beside them overrides it.
 	Lands string
@@ -89,7 +89,7 @@ var NodeClassKinds = []string{Karpenter, AutoMode}
 
 func nodeClass(kind string, role Role) Special {
 	return Special{NodeClass: kind, Nested: []Nested{
-		{Path: "spec.tags", Form: catalogue.Map, Role: role, Like: "kubernetes:" + kind, Lands: OnInstances, Note: "tags the nodes and their volumes; a change replaces every node of the class"},
+		{Path: "spec.tags", Form: catalogue.Map, Role: role, Lands: OnInstances, Note: "tags the nodes and their volumes; a change replaces every node of the class"},
 	}}
 }
 
@@ -138,10 +138,13 @@ var specials = map[string]Special{
 	"aws:eks/nodeGroup:NodeGroup": {Note: "its tags reach neither its autoscaling group nor its instances"},
 	"aws-native:eks:Nodegroup":    {Note: "its tags reach neither its autoscaling group nor its instances"},
 
-	"aws:ec2/tag:Tag":         {Single: "."},
-	"aws:ecs/tag:Tag":         {Single: "."},
-	"aws:dynamodb/tag:Tag":    {Single: "."},
-	"aws:autoscaling/tag:Tag": {Single: "tag"},
+	"aws:ec2/tag:Tag":            {Single: "."},
+	"aws:ecs/tag:Tag":            {Single: "."},
+	"aws:dynamodb/tag:Tag":       {Single: "."},
+	"aws:organizations/tag:Tag":  {Single: "."},
+	"aws:secretsmanager/tag:Tag": {Single: "."},
+	"aws:transfer/tag:Tag":       {Single: "."},
+	"aws:autoscaling/tag:Tag":    {Single: "tag"},
 
 	ec2Instance: {Metadata: "metadataOptions.instanceMetadataTags", Nested: []Nested{
 		{Path: "volumeTags", Form: catalogue.Map, Role: AllVolumes, Note: "tags every volume; never introduced, since it fights the tags of attached volumes"},

@@ -1,6 +1,7 @@
 package tags
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ type Place struct {
 	Node  prop.Node
 	Form  catalogue.Form
 	Role  Role
-	Rules Rules
+	Rules *Rules
 	// Fixed says why the tags cannot be changed in place.
 	Fixed string
 	Note  string
@@ -142,7 +143,7 @@ func (s Subject) Places() []Place {
 		for _, holder := range holders(s.Inputs, steps[:len(steps)-1]) {
 			place := Place{
 				Node: holder.Get(steps[len(steps)-1]), Form: nested.Form, Role: nested.Role,
-				Rules: RulesFor(nested.Like), Fixed: nested.Fixed, Note: nested.Note, Lands: nested.Lands,
+				Rules: RulesFor(cmp.Or(nested.Like, s.Type)), Fixed: nested.Fixed, Note: nested.Note, Lands: nested.Lands,
 			}
 			if kind := holder.Get("resourceType"); kind.Set() {
 				place.Lands = "ec2:" + kind.Str()

@@ -63,3 +63,4 @@
   config: {auto-tag: {enforcementLevel: advisory, tags: {1Password: a, 'a\"]': b}}}
   resources: [{name: vpc, type: Vpc, ignoreChanges: ['tags["1Password"]']}]
   want: ['vpc advisory: ="b";']
+  unchecked: ignoreChanges covers it

@@ -111,4 +111,4 @@
     - 'e advisory: tag its root volume'
     - 'f mandatory: tags: missing required key "Team"'
     - 'h mandatory: spec.tags: missing required key "Team"'
-  unchecked: [not in this stack]
+  unchecked: [not in this stack, not in this stack]

@@ -21,7 +21,7 @@
     - {name: e, type: Vpc, inputs: {tags: {"": v}}}
     - {name: f, type: "aws:codebuild/project:Project", inputs: {tags: {K: "@256*v@"}}}
     - {name: g, type: Object, inputs: {bucket: logs--use1-az4--x-s3, tags: {A: a}}}
-  want: ['a mandatory: 129 characters', 'b mandatory: 257 characters', 'c mandatory: 51 tags', 'd mandatory: allows 10', 'e mandatory: empty key', 'f mandatory: allows 255', 'g mandatory: directory bucket']
+  want: ['a mandatory: 129 characters', 'b mandatory: 257 characters', 'c mandatory: 51 tags', 'd mandatory: allows 10', 'e mandatory: empty key', 'f advisory: allows 255', 'g mandatory: directory bucket']
 - name: prefixes and empty values
   resources:
     - {name: a, type: Vpc, inputs: {tags: {"aws:a": v}}}
@@ -32,7 +32,7 @@
     - {name: f, type: "aws:cloudtrail/trail:Trail", inputs: {tags: {A: ""}}}
     - {name: g, type: "aws:ec2/tag:Tag", inputs: {key: "aws:a", value: v}}
     - {name: h, type: "aws:autoscaling/tag:Tag", inputs: {tag: {key: A, value: "@257*v@", propagateAtLaunch: true}}}
-  want: ['a mandatory: reserved', 'b advisory: reserved', 'c mandatory: "rds:"', 'd advisory: reserves', 'e mandatory: is empty', 'f advisory: is empty', 'g mandatory: reserved', 'h mandatory: 257']
+  want: ['a mandatory: reserved', 'b advisory: reserved', 'c advisory: RDS keeps for itself', 'd advisory: reserves', 'e mandatory: is empty', 'f advisory: is empty', 'g mandatory: reserved', 'h mandatory: 257']
 - name: character sets
   resources:
     - {name: a, type: Bucket, inputs: {tags: {Teams: "a,b"}}}
@@ -41,7 +41,7 @@
     - {name: d, type: "aws-native:elasticloadbalancingv2:LoadBalancer", inputs: {tags: [{key: A, value: "#1"}]}}
     - {name: e, type: "aws:sqs/queue:Queue", inputs: {tags: {A: "a,b"}}}
     - {name: f, type: Role, inputs: {tags: {A: "line\n"}}}
-  want: ['a mandatory: S3', 'b mandatory: Lambda', 'c mandatory: CloudWatch Logs', 'd mandatory: Load Balancing', 'e advisory: SQS', 'f mandatory: holds "\n"']
+  want: ['a mandatory: S3', 'b mandatory: Lambda', 'c advisory: CloudWatch Logs', 'd mandatory: Load Balancing', 'e advisory: SQS', 'f mandatory: holds "\n"']
 - name: key case
   resources:
     - {name: p, type: Provider, inputs: {defaultTags: '{"tags":{"Owner":"a"}}'}}

@@ -48,7 +48,7 @@
     - {name: b, type: Group, inputs: {launchTemplate: {name: lt}}}
     - {name: c, type: Group, inputs: {launchTemplate: {name: lt, version: $Latest}}}
   want: ['c mandatory: without']
-  unchecked: earlier version
+  unchecked: [earlier version, earlier version]
 - name: the same name in another region is another template
   config: *only
   resources:

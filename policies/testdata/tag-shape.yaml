@@ -72,13 +72,13 @@
     - {name: renamed, type: "aws-native:route53:HostedZone", inputs: {tags: [{key: A, value: a}]}}
     - {name: number, type: Vpc, provider: v7, inputs: {tags: {Count: 3}}}
   want: ['old mandatory: takes no tags', 'renamed mandatory: move them to hostedZoneTags', 'number advisory: v7 turns it into an empty value']
-  unchecked: does not know whether
+  unchecked: [does not know whether, does not know whether]
 - name: unknown values
   resources:
     - {name: a, type: Group, inputs: {tags: !unknown x}}
     - {name: b, type: Group, inputs: {tags: [!unknown x, {key: !unknown x, value: !unknown x, propagateAtLaunch: !unknown x}]}}
     - {name: c, type: Group, inputs: {tags: !encrypted ""}}
-  unchecked: encrypted secret
+  unchecked: [encrypted secret, 'tags: the value is not known yet', 'tags[0]: the value is not known yet']
 - name: volume tags in two forms
   resources:
     - {name: a, type: Instance, inputs: {volumeTags: {A: a}, rootBlockDevice: {tags: {A: a}}}}

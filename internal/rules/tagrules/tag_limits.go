@@ -18,7 +18,7 @@ var tagLimits = check.Policy{
 	Name:        tagLimitsName,
 	Description: "Tags must be within the service's limits on count, length, prefix, characters and case.",
 	Details: "It judges the tags that reach AWS, provider defaults included. `plumbline explain TYPE` prints a type's limits.\n\n" +
-		"- 50 tags (10 on an S3 object), keys of 1 to 128 characters, values of up to 256, and no key that starts with `aws:`\n" +
+		"- on most services 50 tags (10 on an S3 object), keys of 1 to 128 characters and values of up to 256; and no key that starts with `aws:`\n" +
 		"- each service's character set, and empty values where a service refuses them\n" +
 		"- keys that a service keeps for itself, such as `Name` on a Beanstalk environment, or Karpenter's on a node class\n" +
 		"- keys that differ only in case, on IAM roles and users\n" +
@@ -61,22 +61,30 @@ func checkPlaceLimits(pass *check.Pass, resource *check.Resource, subject tags.S
 	if place.Role == tags.Own && !subject.Takes() {
 		return
 	}
-	tags := place.Effective()
-	if tags.Hidden != nil {
-		unchecked(pass, resource, *tags.Hidden)
+	set := place.Effective()
+	if set.Hidden != nil {
+		unchecked(pass, resource, *set.Hidden)
 	}
 	if place.Node.Unknown() {
 		return // it may override any default
 	}
 	if place.Rules.FoldCase {
-		checkKeyCase(pass, place, tags)
+		checkKeyCase(pass, place, set)
 	}
-	keys, defaults := map[string]bool{}, 0
-	for _, tag := range tags.Tags {
+	for _, tag := range set.Tags {
 		if tag.Value.Unknown() {
 			unchecked(pass, resource, tag.Value)
 		}
 		checkTag(pass, subject, place, tag)
+	}
+	if len(set.Tags) > place.Rules.MaxTags {
+		checkCount(pass, subject, place, set)
+	}
+}
+
+func checkCount(pass *check.Pass, subject tags.Subject, place tags.Place, set tags.Set) {
+	keys, defaults := map[string]bool{}, 0
+	for _, tag := range set.Tags {
 		keys[tag.Key] = true
 		if tag.Default {
 			defaults++
@@ -91,6 +99,7 @@ func checkPlaceLimits(pass *check.Pass, resource *check.Resource, subject tags.S
 		if subject.Special.Object && defaults > 0 && !strings.HasSuffix(subject.Type, ":BucketObject") {
 			finding.Fix += ", or drop the defaults with overrideProvider"
 		}
+		finding.Likely = place.Rules.Count() != tags.Certain
 		pass.Report(finding)
 	}
 }
