@@ -4,6 +4,7 @@ package boot
 
 import (
 	"encoding/base64"
+	"strings"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
@@ -11,6 +12,7 @@ import (
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
+	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
 )
 
 // Base64 is compute.Base64.
@@ -19,7 +21,7 @@ const Base64 = compute.Base64
 // Of returns the user data in a resource's inputs.
 func Of(resource *check.Resource) []*Document {
 	carrier := compute.Of(resource.Type)
-	if len(carrier.UserData) == 0 || carrier.UserData[0].Takes == compute.Verbatim {
+	if len(carrier.UserData) == 0 {
 		return nil
 	}
 	c := carriedBy(resource)
@@ -42,15 +44,38 @@ func decodeAll(resource *check.Resource, carrier compute.Type) []*Document {
 			if !node.Set() && !node.Unknown() {
 				continue
 			}
-			d := &Document{URN: resource.URN, Node: node, Takes: property.Takes, Holder: holder, Image: holder.Get(carrier.Image)}
-			d.InTemplate = carrier.Role == compute.LaunchTemplate
-			if d.Reader.Family = FamilyOfImage(d.Image.Str()); !d.InTemplate || d.Image.Set() {
-				d.Reader.Merger = Nobody
-			}
-			documents = append(documents, d.decode())
+			d := &Document{URN: resource.URN, Node: node, Takes: property.Takes, Role: carrier.Role, Holder: holder, Image: holder.Get(carrier.Image)}
+			d.Reader = d.impliedReader()
+			documents = append(documents, d.decodeWithin(allowanceUsed(resource)))
 		}
 	}
 	return documents
+}
+
+func (d *Document) impliedReader() Reader {
+	switch d.Role {
+	case compute.NodeClass:
+		return nodeClassReader(d.Holder)
+	case compute.Lightsail:
+		return Reader{Merger: Lightsail, Family: familyOfBlueprint(d.Holder.Get("blueprintId").Str())}
+	case compute.CloudInitConfig:
+		return Reader{}
+	case compute.LaunchTemplate:
+		if !d.Image.Set() {
+			return Reader{}
+		}
+	}
+	return Reader{Merger: Nobody, Family: FamilyOfImage(d.Image.Str())}
+}
+
+func familyOfBlueprint(blueprint string) Family {
+	switch {
+	case strings.HasPrefix(blueprint, "windows"):
+		return Windows
+	case strings.HasPrefix(blueprint, "amazon_linux"):
+		return AmazonLinux
+	}
+	return AnyFamily
 }
 
 // Carrying returns a launch template whose user data is already decoded for a reader, so that resource checks can judge
@@ -60,10 +85,14 @@ func Carrying(data string, secret bool, reader Reader) *check.Resource {
 	inputs := property.NewMap(map[string]property.Value{"userData": property.New(base64.StdEncoding.EncodeToString([]byte(data))).WithSecret(secret)})
 	resource := &check.Resource{URN: "urn:pulumi:check::check::" + token + "::template", Type: token, Name: "template", Inputs: inputs}
 	d := &Document{URN: resource.URN, Node: prop.Root(inputs).Get("userData"), Takes: compute.Base64, Reader: reader}
-	if reader.Merger == UnknownMerger {
+	switch reader.Merger {
+	case UnknownMerger:
 		d.Image = prop.At("imageId", property.New(property.Computed))
+	case Karpenter, Lightsail:
+		d.Node, d.Takes = prop.At("userData", property.New(data).WithSecret(secret)), compute.Verbatim
+	default:
 	}
 	c := carriedBy(resource)
-	c.once.Do(func() { c.documents = []*Document{d.decode()} })
+	c.once.Do(func() { c.documents = []*Document{d.decode(unwrap.NewBudget(unwrap.MaxUnzipped))} })
 	return resource
 }

@@ -1,6 +1,7 @@
 package boot
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +11,7 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/stringified"
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
+	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 )
 
 // MaxSize is EC2's limit, in bytes after base64 is undone and before gzip is.
@@ -22,15 +24,15 @@ type Document struct {
 	Takes compute.Takes
 	// Holder has the settings beside it, and Image is the AMI among them.
 	Holder, Image prop.Node
-	// Reader is what the resource alone tells. InTemplate is set in a launch template, whose users tell more.
-	Reader     Reader
-	InTemplate bool
+	// Role is that of the resource, and Reader what the resource alone tells. A template's users tell more.
+	Role   compute.Role
+	Reader Reader
 
 	// Unknown says why the value could not be read at all.
 	Unknown string
 	// Size is what EC2 counts.
 	Size int
-	// Plain is set where the value was not base64, and Doubled where it was base64 twice.
+	// Plain is set where the value was not base64, and Doubled where it was base64 once more than its property takes.
 	Plain, Doubled, Gzipped bool
 	// Damage is what stopped the decoding; Parts is then empty.
 	Damage Damage
@@ -69,24 +71,26 @@ const byteOrderMark = "\ufeff"
 
 // Decode decodes a property's value.
 func Decode(node prop.Node, takes compute.Takes) *Document {
-	return (&Document{Node: node, Takes: takes}).decode()
+	return (&Document{Node: node, Takes: takes}).decode(unwrap.NewBudget(unwrap.MaxUnzipped))
 }
 
 // Split returns the parts of a text: those of a MIME document, or the whole as one. It undoes no base64 around the text.
 func Split(text string) *Document {
-	d := &Document{budget: unwrap.NewBudget(), Size: len(text)}
+	d := &Document{budget: unwrap.NewBudget(unwrap.MaxUnzipped), Size: len(text)}
 	d.Text, d.BOM = strings.CutPrefix(text, byteOrderMark)
 	return d.read()
 }
 
-func (d *Document) decode() *Document {
-	d.budget = unwrap.NewBudget()
+func (d *Document) decode(budget *unwrap.Budget) *Document {
+	d.budget = budget
 	node, value := d.Node, d.Node.Str()
 	switch {
 	case node.Unknown():
 		d.Unknown = node.WhyUnknown()
 	case d.Takes == compute.Text && len(value) == 40 && strings.Trim(value, "0123456789abcdef") == "":
 		d.Unknown = "the value is the hash that the provider keeps for imported user data"
+	case d.Role == compute.CloudInitConfig && d.Holder.Get("contentType").Unknown():
+		d.Unknown = "the part's type is not known yet"
 	default:
 		d.unwrap(value)
 	}
@@ -104,7 +108,7 @@ func (d *Document) read() *Document {
 
 func (d *Document) unwrap(value string) {
 	data, isBase64 := unwrap.Base64(value)
-	if !isBase64 {
+	if !isBase64 || d.Takes == compute.Verbatim {
 		data, d.Plain = value, true
 	}
 	d.Size = len(data)
@@ -112,10 +116,10 @@ func (d *Document) unwrap(value string) {
 		data, d.Doubled = inner, true
 	}
 	switch {
-	case d.Plain && d.Takes != compute.Text && meantAsBase64(value):
+	case d.Plain && d.TakesBase64() && meantAsBase64(value):
 		d.Size, d.Damage = len(value)*3/4, BadBase64
 		return
-	case d.Plain && unwrap.IsGzip(data), strings.HasPrefix(data, "\x1f\ufffd"), strings.HasPrefix(data, "\x1f\u008b"):
+	case d.Plain && !d.Doubled && unwrap.IsGzip(data), strings.HasPrefix(data, "\x1f\ufffd"), strings.HasPrefix(data, "\x1f\u008b"):
 		d.Damage = GzipAsText
 		return
 	}
@@ -126,6 +130,9 @@ func (d *Document) unwrap(value string) {
 		d.Damage = TooLarge
 	case strings.HasPrefix(data, "\xff\xfe"), strings.HasPrefix(data, "\xfe\xff"), strings.HasPrefix(data, "#\x00"):
 		d.Damage, d.Text = UTF16, data
+	// EC2Launch v2 takes one.
+	case strings.HasPrefix(data, "PK\x03\x04") && d.Reader.Family == Windows:
+		d.Unknown = "it is a zip archive, which Plumbline does not open"
 	// A script may carry a binary payload.
 	case !isText(data) && !strings.HasPrefix(data, "#!"):
 		d.Damage, d.Text = Binary, data
@@ -160,6 +167,11 @@ func meantAsBase64(value string) bool {
 	return len(first) >= 16 && !strings.Contains(first[:16], " ") &&
 		strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=-_ \r\n") == "" &&
 		!strings.Contains(strings.TrimRight(value, "=\r\n"), "=")
+}
+
+// TakesBase64 reports whether the property's value must be base64.
+func (d *Document) TakesBase64() bool {
+	return d.Takes == compute.Base64 || d.Takes == compute.ProbablyBase64
 }
 
 // Readable reports whether the document was decoded.
@@ -223,16 +235,29 @@ func (d *Document) Has(kind Kind) bool {
 }
 
 func (d *Document) split() {
-	if looksLikeMIME(d.Text) {
+	part := d.Whole()
+	switch {
+	case d.Role == compute.CloudInitConfig:
+		mediaType, _, _ := strings.Cut(cmp.Or(d.Holder.Get("contentType").Str(), "text/plain"), ";")
+		part.ContentType = strings.ToLower(strings.TrimSpace(mediaType))
+		part.Kind = KindOf(part.ContentType, d.Text)
+	case looksLikeMIME(d.Text):
 		d.splitMIME()
 		return
+	default:
+		part.Kind = d.Reader.bareKind(d.Text)
 	}
-	part := d.Whole()
-	part.Kind = Sniff(d.Text)
 	d.add(part)
 }
 
 func (d *Document) add(part *Part) {
 	part.prepare()
 	d.Parts = append(d.Parts, part)
+}
+
+// IsOneYAMLMap reports whether a MIME document of one part is also a YAML mapping, with its headers as further keys.
+// nodeadm falls back on reading it so.
+func (d *Document) IsOneYAMLMap() bool {
+	whole := yamltree.ParseKubernetes(d.Text)
+	return whole.Err == nil && yamltree.TypeOf(yamltree.Get(whole.Root, "kind")) == yamltree.String
 }

@@ -20,6 +20,9 @@ const (
 	AmazonLinux Family = "Amazon Linux"
 )
 
+// IsAmazonLinux reports whether the family is AL2, AL2023 or one of the two.
+func (f Family) IsAmazonLinux() bool { return f == AL2023 || f == AL2 || f == AmazonLinux }
+
 // FamilyOfAMIType returns the family of a node group's amiType.
 func FamilyOfAMIType(amiType string) Family {
 	prefix, _, _ := strings.Cut(amiType, "_")
@@ -48,7 +51,7 @@ func (d *Document) WrittenFor() Family {
 	switch kind := d.Kind(); {
 	case kind == TOML:
 		return Bottlerocket
-	case kind == WindowsTags || kind == WindowsYAML:
+	case kind == WindowsTags || kind == WindowsYAML || kind == PowerShell:
 		return Windows
 	case d.Has(NodeConfig):
 		return AL2023
@@ -86,9 +89,13 @@ func (d *Document) Calls(program string) []Call {
 // Mentions reports whether any part has one of the words outside a comment line, ignoring case.
 func (d *Document) Mentions(words ...string) bool {
 	for _, part := range d.Parts {
-		for line := range strings.Lines(strings.ToLower(part.Body)) {
-			for _, word := range words {
-				if strings.Contains(line, strings.ToLower(word)) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+		body := LowerBody(part)
+		for _, word := range words {
+			if word = strings.ToLower(word); !strings.Contains(body, word) {
+				continue
+			}
+			for line := range strings.Lines(body) {
+				if strings.Contains(line, word) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
 					return true
 				}
 			}
@@ -96,3 +103,6 @@ func (d *Document) Mentions(words ...string) bool {
 	}
 	return false
 }
+
+// LowerBody returns a part's body in lower case.
+var LowerBody = PerPart(func(part *Part) string { return strings.ToLower(part.Body) })

@@ -2,7 +2,9 @@ package boot
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // Kind is what a part is. Its value is its name in messages.
@@ -133,24 +135,36 @@ func firstContent(text string) string {
 	return ""
 }
 
+var (
+	nodeConfigStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:\{|["']?(?:apiVersion|kind|spec|metadata)["']? *:)`)
+	})
+	settingsStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\[[\[" ]*settings["' ]*[.\]]|"?settings"?(?:\.[^=]*=| *= *\{))`)
+	})
+)
+
 // LooksLikeNodeConfig reports whether a text is meant as a NodeConfig, and is not a script that writes one.
 func LooksLikeNodeConfig(text string) bool {
-	first := strings.TrimLeft(firstContent(text), `"`)
-	for _, start := range []string{"apiVersion", "kind", "spec", "metadata", "{"} {
-		if hasPrefixFold(first, start) {
-			return strings.Contains(text, "node.eks.aws") || strings.Contains(text, "kind: NodeConfig")
-		}
-	}
-	return false
+	return (strings.Contains(text, "node.eks.aws") || strings.Contains(text, "kind: NodeConfig")) && nodeConfigStart().MatchString(firstContent(text)) &&
+		(marked(text) != Script || !strings.HasPrefix(firstContent(text), "{"))
 }
 
 // LooksLikeTOML reports whether a text is meant as Bottlerocket's settings.
 func LooksLikeTOML(text string) bool {
-	first := firstContent(text)
-	if strings.HasPrefix(strings.TrimLeft(first, `[" `), "settings") {
-		return strings.HasPrefix(first, "[") || strings.Contains(first, "=")
+	if !strings.Contains(text, "settings") {
+		return false
 	}
-	return (strings.HasPrefix(first, "[") || strings.Contains(first, " = ")) && hasLine(text, "[settings.")
+	first := firstContent(text)
+	return settingsStart().MatchString(first) ||
+		marked(text) == Unrecognised && (strings.HasPrefix(first, "[") || strings.Contains(first, " = ")) && hasLine(text, "[settings.")
+}
+
+// HidesMIME reports whether a text is MIME multipart under comment lines.
+func HidesMIME(text string) bool {
+	first := firstContent(text)
+	return (hasPrefixFold(first, "mime-version:") || hasPrefixFold(first, "content-type:")) && strings.HasPrefix(strings.TrimSpace(text), "#") &&
+		strings.Contains(strings.ToLower(text[:min(len(text), 4096)]), "content-type: multipart/")
 }
 
 // KindOf returns what cloud-init or nodeadm takes a MIME part for. The media type is in lower case, without parameters.

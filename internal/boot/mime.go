@@ -58,7 +58,7 @@ func (m *MIME) Whole() bool {
 
 func looksLikeMIME(text string) bool {
 	text = strings.TrimSpace(text)
-	if hasPrefixFold(text, "mime-version:") || hasPrefixFold(text, "content-type:") {
+	if hasPrefixFold(text, "mime-version:") || hasPrefixFold(text, "content-type:") || HidesMIME(text) && marked(text) == Unrecognised {
 		return true
 	}
 	first, _, _ := strings.Cut(text, "\n")
@@ -74,30 +74,51 @@ func (d *Document) splitMIME() {
 		d.flaw(1, Everyone, "white space stands before the first MIME header", "start the text with the header, and do not indent it")
 		return
 	}
+	// To both readers, a line with a colon may pass for a header.
+	if first, _, _ := strings.Cut(d.Text, "\n"); strings.HasPrefix(first, "#") && !isHeader(first) {
+		hurts := Everyone
+		if strings.Contains(first, ":") {
+			hurts = OnePart
+		}
+		d.flaw(1, hurts, "a comment stands before the first MIME header", "remove it, or move it into a part")
+		return
+	}
 	lines := slices.AppendSeq(make([]string, 0, strings.Count(d.Text, "\n")+1), strings.Lines(d.Text))
 	d.entity(lines, 1, 0)
 	if !d.MIME.Multipart || !d.MIME.Whole() || len(d.MIME.Flaws) == 0 && !d.Has(NodeConfig) {
 		return
 	}
-	if err := readStrictly(d.Text); err != nil && len(d.MIME.Flaws) == 0 {
-		d.flaw(1, Strict, "the MIME framing is malformed", "check each header and boundary line")
-	} else if err == nil {
-		d.MIME.Flaws = slices.DeleteFunc(d.MIME.Flaws, func(f Flaw) bool { return f.Fault != swallowedBody })
+	read, err := readStrictly(d.Text)
+	switch {
+	case err != nil && len(d.MIME.Flaws) == 0:
+		line := 1
+		if read > 0 && read <= len(d.Parts) {
+			line = d.Parts[min(read, len(d.Parts)-1)].Line - 1
+		}
+		d.flaw(line, Strict, "the MIME framing is malformed", "check the headers and boundary lines up to here")
+	case err == nil:
+		// A strict reader may also run on past a boundary without failing.
+		d.MIME.Flaws = slices.DeleteFunc(d.MIME.Flaws, func(f Flaw) bool {
+			return f.Fault != swallowedBody && (f.Fault != mixedLineEnds || read >= len(d.Parts) || len(d.MIME.Boundaries) > 1)
+		})
 	}
 }
 
-func readStrictly(text string) error {
+// readStrictly returns how many parts the standard library opens.
+func readStrictly(text string) (read int, err error) {
 	message, err := mail.ReadMessage(strings.NewReader(text))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	_, parameters, err := mime.ParseMediaType(message.Header.Get("Content-Type"))
 	for reader := multipart.NewReader(message.Body, parameters["boundary"]); err == nil; {
 		var part *multipart.Part
 		if part, err = reader.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a missing delimiter
-			return nil
+			return read, nil
+		} else if err != nil {
+			break
 		}
-		if err != nil || part.Header.Get("Content-Type") == "" {
+		if read++; part.Header.Get("Content-Type") == "" {
 			continue
 		}
 		var mediaType string
@@ -106,7 +127,7 @@ func readStrictly(text string) error {
 			err = errors.Join(err, readErr)
 		}
 	}
-	return err
+	return read, err
 }
 
 func (d *Document) flaw(line int, hurts Hurts, fault, fix string) {
@@ -119,7 +140,10 @@ func (d *Document) flaw(line int, hurts Hurts, fault, fix string) {
 // longestHeader is well past any Content-Type, the only long header that is read.
 const longestHeader = 4096
 
-const swallowedBody = "no blank line follows the part's headers, so its first lines are read as headers"
+const (
+	swallowedBody = "no blank line follows the part's headers, so its first lines are read as headers"
+	mixedLineEnds = "this boundary's line breaks are not those of the first, as one is CRLF and the other LF"
+)
 
 func isHeader(line string) bool {
 	name, _, found := strings.Cut(line, ":")
@@ -178,6 +202,7 @@ func (d *Document) entity(lines []string, first, depth int) {
 
 func (d *Document) parts(lines []string, first, depth int, boundary string) {
 	delimiter, start, nests := "--"+boundary, -1, false
+	crlf := false
 	for i, line := range lines {
 		line = strings.TrimRight(line, " \t\r\n")
 		closes := strings.HasPrefix(line, delimiter+"--")
@@ -187,6 +212,14 @@ func (d *Document) parts(lines []string, first, depth int, boundary string) {
 				d.flaw(first+i, OnePart, "this line is not the declared boundary, so the next part becomes text of the one before", "write "+d.Quote(delimiter)+" here, with no indent")
 			}
 			continue
+		}
+		switch endsInCRLF := strings.HasSuffix(lines[i], "\r\n"); {
+		case start < 0:
+			crlf = endsInCRLF
+		case endsInCRLF != crlf && strings.HasSuffix(lines[i], "\n"), crlf && !strings.HasSuffix(lines[i-1], "\r\n"):
+			if !slices.ContainsFunc(d.MIME.Flaws, func(f Flaw) bool { return f.Fault == mixedLineEnds }) {
+				d.flaw(first+i, Strict, mixedLineEnds, "use one kind of line break throughout")
+			}
 		}
 		if start >= 0 {
 			d.entity(lines[start:i], first+start, depth+1)

@@ -19,6 +19,8 @@ const (
 	Nodeadm         = "nodeadm"
 )
 
+var bootstrapPrograms = []string{BootstrapScript, Nodeadm}
+
 // BootstrapPath is where EKS's AMIs have BootstrapScript.
 const BootstrapPath = "/etc/eks/" + BootstrapScript
 
@@ -78,7 +80,7 @@ func (p *Part) prepare() {
 		p.Spoilt = p.Spoilt || slices.ContainsFunc(stringified.Find(p.Body), func(m stringified.Match) bool { return !m.Likely })
 	}
 	p.YAML = sync.OnceValue(p.parseYAML)
-	p.Script = sync.OnceValue(p.parseScript)
+	p.Script = sync.OnceValue(func() shell.Script { return p.parseScript(bootstrapPrograms) })
 }
 
 func (p *Part) parseYAML() yamltree.Tree {
@@ -91,22 +93,22 @@ func (p *Part) parseYAML() yamltree.Tree {
 	return yamltree.Parse(p.Body)
 }
 
-func (p *Part) parseScript() shell.Script {
+func (p *Part) parseScript(watched []string) shell.Script {
 	switch p.Kind {
 	case Script, Boothook:
 		// The marker is a comment to the shell, but hides the #! line.
 		if body := strings.ReplaceAll(p.Body, "\r\n", "\n"); shell.IsShell(p.Program()) {
-			return parseShell(body)
+			return parseShell(body, watched)
 		}
 	case CloudConfig:
-		return p.commands()
+		return p.commands(watched)
 	}
 	return shell.Script{}
 }
 
 // parseShell keeps EKS's own bootstrap.sh. Other software has a script of that name too.
-func parseShell(text string) shell.Script {
-	script := shell.Parse(text, BootstrapScript, Nodeadm)
+func parseShell(text string, watched []string) shell.Script {
+	script := shell.Parse(text, watched...)
 	script.Calls = slices.DeleteFunc(script.Calls, func(call shell.Call) bool {
 		return call.Program == BootstrapScript && path.Clean(call.Path) != BootstrapPath
 	})
@@ -125,9 +127,11 @@ func (p *Part) Program() string {
 	return body
 }
 
-func (p *Part) commands() shell.Script {
+func (p *Part) commands(watched []string) shell.Script {
 	const maxCommands = 20
 	var script shell.Script
+	// cloud-init joins the entries into one script, so a test or an exit in one may decide whether a later one runs.
+	tested := false
 	for _, key := range []string{"bootcmd", "runcmd"} {
 		for _, item := range yamltree.Items(yamltree.Get(p.YAML().Root, key)) {
 			words := []string{item.Value}
@@ -135,11 +139,14 @@ func (p *Part) commands() shell.Script {
 				words = append(words, "'"+strings.ReplaceAll(word.Value, "'", `'\''`)+"'")
 			}
 			command := strings.Join(words, " ")
-			if len(script.Calls) >= maxCommands || !strings.Contains(command, BootstrapScript) && !strings.Contains(command, Nodeadm) {
+			earlier := tested
+			tested = tested || slices.Contains(strings.Fields(item.Value), "exit") ||
+				slices.Contains([]string{"then", "do", "in", "{"}, lastWord(item.Value))
+			if len(script.Calls) >= maxCommands || !slices.ContainsFunc(watched, func(program string) bool { return strings.Contains(command, program) }) {
 				continue
 			}
-			for _, call := range parseShell(command).Calls {
-				call.Line = yamltree.LineOf(item, call.Line)
+			for _, call := range parseShell(command, watched).Calls {
+				call.Line, call.Guarded = yamltree.LineOf(item, call.Line), call.Guarded || earlier
 				for i := range call.Args {
 					call.Args[i].Line, call.Args[i].Column = yamltree.LineOf(item, call.Args[i].Line), 0
 				}
@@ -148,4 +155,23 @@ func (p *Part) commands() shell.Script {
 		}
 	}
 	return script
+}
+
+// CallsOf parses a shell script or cloud-config's commands anew, for the calls of some programs.
+func (p *Part) CallsOf(programs ...string) []shell.Call {
+	if p.Spoilt || p.Jinja {
+		return nil
+	}
+	return p.parseScript(programs).Calls
+}
+
+// IsRendered reports whether cloud-init heeds a Jinja marker in a part of this type.
+func (p *Part) IsRendered() bool {
+	kind, known := ContentTypes[p.ContentType]
+	return !known || kind == Unrecognised || p.ContentType == "text/x-shellscript"
+}
+
+func lastWord(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexAny(text, " \n")+1:]
 }

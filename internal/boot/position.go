@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/base/credential"
 	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 )
 
@@ -23,7 +24,7 @@ type Position struct {
 // are about.
 func (at Position) Rule(rule string, key ...string) Position {
 	if at.rule, at.key = rule, ""; !at.Part.Document.Node.Secret() {
-		at.key = check.Keys(key...)
+		at.key = credential.Redact(check.Keys(key...))
 	}
 	return at
 }
@@ -66,7 +67,6 @@ func (p *Part) Start() Position {
 func (at Position) Finding(fault, effect, fix string) check.Finding {
 	part := at.Part
 	finding := part.Document.Finding(fault, effect, fix)
-	finding.Rule, finding.Key = at.rule, at.key
 	finding.Rule, finding.Key = at.rule, at.key
 	// Parsers place some errors after the last line.
 	line := min(max(at.Line, 1), len(lineStarts(part)))

@@ -12,6 +12,8 @@ const (
 	EKS       Merger = "EKS"
 	Batch     Merger = "Batch"
 	Karpenter Merger = "Karpenter"
+	// Lightsail appends the user data to a script of its own.
+	Lightsail Merger = "Lightsail"
 )
 
 // Reader is what will read user data. With the zero Reader nothing is known.

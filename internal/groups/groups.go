@@ -3,6 +3,7 @@ package groups
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/compute"
@@ -86,10 +87,23 @@ func (u *Use) Unusable() string {
 	if version.Absent() || version.Str() == "$Default" {
 		version = first(outputs, "defaultVersion", "defaultVersionNumber")
 	}
-	if latest.Set() && version.Set() && version.Str() != "$Latest" && version.Str() != latest.Str() {
+	exists := slices.ContainsFunc([]string{"id", "launchTemplateId", "arn", "defaultVersion", "defaultVersionNumber"}, func(key string) bool { return outputs.Get(key).Set() })
+	switch {
+	case !version.Set() || version.Str() == "$Latest":
+	case latest.Set() && version.Str() != latest.Str():
 		return "it uses an earlier version of its launch template"
+	// In a preview, a template that exists has an unknown latest version only if it is about to get a new one.
+	case latest.Unknown() && exists:
+		return "it is pinned to a version of its launch template, and this update makes a later one"
 	}
 	return ""
+}
+
+// OwnsUserData reports whether an instance has user data of its own, which takes the place of its template's.
+func (g *Group) OwnsUserData() bool {
+	return g.Role == compute.Instance && slices.ContainsFunc(compute.Of(g.Type).UserData, func(property compute.Property) bool {
+		return g.Props.Get(property.Name).Set() || g.Props.Get(property.Name).Unknown()
+	})
 }
 
 // Fleet is the linked resources of a stack, in the stack's order.

@@ -4,6 +4,7 @@
     - {name: nodes, type: "aws:eks/nodeGroup:NodeGroup", inputs: {launchTemplate: {name: nodes, version: "1"}, instanceTypes: [m7i.large]}}
   want: ['nodes mandatory: instanceTypes: it is set, and template "template" sets instanceType']
 - name: on the group
+  unchecked: [not in this stack, not in this stack, not in this stack]
   resources:
     - {name: a, type: NodeGroup, inputs: {launchTemplate: {id: !unknown x}, diskSize: 50, remoteAccess: {ec2SshKey: a}}}
     - {name: b, type: NodeGroup, inputs: {launchTemplate: {id: lt-1, name: a, version: $Default}}}
@@ -28,7 +29,7 @@
     - {name: a, type: NodeGroup, inputs: {launchTemplate: {name: lt, version: "1"}}}
     - {name: b, type: NodeGroup, inputs: {launchTemplate: {name: lt, version: "1"}}}
   want: ['lt mandatory: iamInstanceProfile', 'lt mandatory: Shutdown', 'lt mandatory: hibernation', 'lt mandatory: instanceRequirements', 'lt advisory: capacityType', 'lt mandatory: subnetId', 'lt mandatory: security groups']
-- {name: none of it binds a plain group, resources: [*forbidden, {name: a, type: Group, inputs: {launchTemplate: {name: lt, version: $Latest}}}]}
+- {name: only the rule on security groups binds a plain group, resources: [*forbidden, {name: a, type: Group, inputs: {launchTemplate: {name: lt, version: $Latest}}}], want: ["lt mandatory: security groups"]}
 - name: beside an image
   userData: "@CLUSTER@"
   resources:
@@ -57,4 +58,21 @@
   resources:
     - {name: lt, type: LaunchTemplate, inputs: {name: lt, imageId: !unknown x, instanceType: !unknown x}}
     - {name: a, type: NodeGroup, inputs: {launchTemplate: {name: lt}, version: "1.31", instanceTypes: [a]}}
-  unchecked: 'imageId: the value is not known yet'
+  unchecked: ['imageId: the value is not known yet', 'instanceType: the value']
+- name: a group that is pinned while its template changes
+  resources:
+    - {name: lt, type: LaunchTemplate, inputs: {name: lt, instanceType: m7i.large}, outputs: {id: lt-1, latestVersion: !unknown x, defaultVersion: 1}}
+    - {name: a, type: NodeGroup, inputs: {launchTemplate: {name: lt, version: "1"}, instanceTypes: [m6i.large]}}
+    - {name: b, type: NodeGroup, inputs: {launchTemplate: {name: lt, version: !unknown x}, instanceTypes: [m6i.large]}}
+  want: ['b mandatory: instanceTypes']
+  unchecked: [pinned to a version]
+- name: versions that an import filled in
+  userData: "@CLUSTER@"
+  resources:
+    - {name: a, type: NodeGroup, inputs: {launchTemplate: {id: lt-1}, version: "1.33", amiType: CUSTOM}, outputs: {status: ACTIVE}, dependsOn: {launchTemplate: [lt]}}
+  want: ['a advisory: version: it is set']
+- name: security groups beside a network interface, for any launch
+  resources:
+    - {name: lt, type: LaunchTemplate, inputs: {name: lt, vpcSecurityGroupIds: [sg-1], networkInterfaces: [{associatePublicIpAddress: "true"}]}}
+    - {name: a, type: Group, inputs: {launchTemplate: {name: lt, version: $Latest}}}
+  want: ['lt advisory: move them to the network interface']

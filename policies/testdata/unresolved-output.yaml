@@ -31,6 +31,7 @@
     - {name: d, type: Role, inputs: {tags: &t {A: "Calling [toString] on an [Output<T>] @300*x@"}, tagsAll: *t}}
   want: ['a mandatory: data.url: a Go Output was turned into a string under base64', 'b mandatory: in a key', 'c mandatory: triggers[0][0]', 'd mandatory: tags.A']
 - name: it is the one finding for a NodeConfig that it breaks
+  unchecked: launchTemplate.id
   group: custom
   userData: !gzip |
     MIME-Version: 1.0

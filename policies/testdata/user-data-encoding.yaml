@@ -62,3 +62,8 @@
 - name: unknown user data
   resources: [{name: a, type: LaunchTemplate, inputs: {userData: !unknown x}}]
   unchecked: not known yet
+- {name: gzip for Windows, userData: !gzip "<powershell>\nmkdir a\n</powershell>", want: ['lt advisory: EC2Launch does not undo gzip']}
+- {name: gzip for Ignition, userData: !gzip '{"ignition": {"version": "3.4.0"}}', want: ['lt advisory: Ignition may not']}
+- name: a byte order mark that only nodeadm meets
+  userData: "\ufeffMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n--B--\n"
+  want: ['lt advisory: nodeadm can do without']

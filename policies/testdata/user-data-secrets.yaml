@@ -33,3 +33,4 @@
 - name: passwords as arguments, and of letters alone
   userData: "#!/bin/sh\ndocker login -u a -p hunter22 r.example\nADMIN_PASSWORD=CorrectHorseBattery\ndocker login --password-stdin -u a1b2c3d4\n"
   want: ['lt advisory: line 2', 'lt advisory: line 3']
+- {name: a password from a cmdlet, userData: "<powershell>\n$dbPassword = Get-SECSecretValue -SecretId db\n</powershell>"}

@@ -17,3 +17,4 @@
   group: BOTTLEROCKET_x86_64
   userData: "[settings]\nmotd = \"@15000*x@\"\n"
   want: ['lt advisory: EKS will add about']
+- {name: Windows is not told to gzip, userData: "<powershell>\n#@17000*.@\n</powershell>", want: ['lt mandatory: refuse it; fetch the rest']}

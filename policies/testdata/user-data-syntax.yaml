@@ -163,5 +163,6 @@
 - name: a part that is not the base64 that it is declared
   userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/x-shellscript\nContent-Transfer-Encoding: base64\n\n#!/bin/sh\n--B--"
   want: ['lt advisory: declared base64']
+  unchecked: could not be decoded
 - name: a quoted-printable part
   userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/x-shellscript\nContent-Transfer-Encoding: quoted-printable\n\n#!/bin/sh\na=3D'b=\nc'\n--B--"

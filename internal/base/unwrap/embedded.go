@@ -1,6 +1,7 @@
 package unwrap
 
 import (
+	"errors"
 	"iter"
 	"strings"
 )
@@ -10,13 +11,16 @@ const (
 	shortestEncoded = 20
 	// maxLayers allows for base64 within a base64 part of base64 user data.
 	maxLayers = 3
+	// Gzip within a text is read to embeddedRatio times the text's length, and embeddedFloor more. Real text shrinks by
+	// about five.
+	embeddedRatio, embeddedFloor = 32, 16 << 10
 )
 
 // Embedded yields what each run of base64 in text decodes and gunzips to, and what runs within that do, with the offset
 // of the outermost run.
 func Embedded(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		budget := NewBudget()
+		budget := NewBudget(embeddedFloor + embeddedRatio*int64(len(text)))
 		var walk func(text string, layer, outermost int) bool
 		walk = func(text string, layer, outermost int) bool {
 			for start, end := nextBase64(text, 0); start < end && layer < maxLayers; start, end = nextBase64(text, end) {
@@ -27,7 +31,7 @@ func Embedded(text string) iter.Seq2[int, string] {
 				if ok && IsGzip(decoded) {
 					var err error
 					decoded, err = budget.Gunzip(decoded)
-					ok = err == nil
+					ok = err == nil || errors.Is(err, ErrTooLarge)
 				}
 				if ok && (!yield(outermost, decoded) || !walk(decoded, layer+1, outermost)) {
 					return false

@@ -30,12 +30,21 @@ func Base64(text string) (string, bool) {
 func IsGzip(data string) bool { return strings.HasPrefix(data, "\x1f\x8b") }
 
 // Budget is how much one value may still decompress to, so that many small bombs cost no more than one.
-type Budget struct{ left int64 }
+type Budget struct {
+	left     int64
+	exceeded bool
+}
 
-// NewBudget returns a budget of MaxUnzipped.
-func NewBudget() *Budget { return &Budget{left: MaxUnzipped} }
+// NewBudget returns a budget of some bytes, or of MaxUnzipped if that is less.
+func NewBudget(bytes int64) *Budget { return &Budget{left: min(bytes, MaxUnzipped)} }
 
-// Gunzip decompresses data.
+// Left returns the bytes that are not spent.
+func (b *Budget) Left() int64 { return b.left }
+
+// Exceeded reports whether any data has not fitted.
+func (b *Budget) Exceeded() bool { return b.exceeded }
+
+// Gunzip decompresses data. With ErrTooLarge it returns as much as fitted.
 func (b *Budget) Gunzip(data string) (string, error) {
 	reader, err := gzip.NewReader(strings.NewReader(data))
 	if err != nil {
@@ -44,8 +53,8 @@ func (b *Budget) Gunzip(data string) (string, error) {
 	var out strings.Builder
 	written, err := io.Copy(&out, io.LimitReader(reader, b.left+1))
 	if b.left -= written; b.left < 0 {
-		b.left = 0
-		return "", ErrTooLarge
+		b.left, b.exceeded = 0, true
+		return out.String(), ErrTooLarge
 	}
 	return out.String(), err
 }

@@ -41,7 +41,7 @@ func Read(document *boot.Document) *Config {
 		switch {
 		case part.Kind != boot.NodeConfig:
 			c.Incomplete = c.Incomplete || boot.LooksLikeNodeConfig(part.Body)
-		case part.Nested || document.MIME != nil && !document.MIME.Multipart:
+		case part.Nested || document.MIME != nil && !document.MIME.Multipart && !document.IsOneYAMLMap():
 			c.Incomplete = true
 			c.Findings = append(c.Findings, part.Start().Rule("not-top-level").Finding("the NodeConfig is not a top-level part of a multipart document", "nodeadm will not find it", "move it there"))
 		default:

@@ -29,6 +29,8 @@ const (
 	Dollar
 	// InstanceData is a Jinja variable of cloud-init's.
 	InstanceData
+	// Escaped is $$name, which a template would have turned into $name.
+	Escaped
 	// Formatter is what Go prints for a missing value, and JavaScript for an object.
 	Formatter
 )
@@ -38,7 +40,8 @@ const maxSlots, maxExamined = 50, 2000
 
 var slots = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`%!\w?\((?:MISSING\)|EXTRA |NOVERB\))|<no value>|\$\{AWS::\w+\}|\[object (?:Object|Promise)\]|<[A-Za-z][\w-]*(?: [A-Za-z][\w-]*){0,4}>|` +
-		`\{\{-? *[A-Za-z_][\w.\[\]'"-]*(?: *\|[^{}]*)? *-?\}\}|\$\{[A-Za-z_][\w.\[\]-]*\}|\$\([a-z][^()]*\)|__[A-Z][A-Z0-9_]+__|%%[A-Z][A-Z0-9_]+%%|@@[A-Z][A-Z0-9_]+@@`)
+		`\{\{-? *[A-Za-z_][\w.\[\]'"-]*(?: *\|[^{}]*)? *-?\}\}|\$\{[A-Za-z_][\w.\[\]-]*\}|\$\([a-z][^()]*\)|__[A-Z][A-Z0-9_]+__|%%[A-Z][A-Z0-9_]+%%|@@[A-Z][A-Z0-9_]+@@|` +
+		`%\{~? *(?:(?:if|for) [^{}]*|else|endif|endfor) *~?\}`)
 })
 
 // In reports whether a value in a file that nothing expands holds a slot, which makes any other fault in it moot.
@@ -67,7 +70,8 @@ func find(part *boot.Part) []Slot {
 	number, inComment := 0, false
 	for line := range strings.Lines(part.Body) {
 		number++
-		if part.Kind == boot.WindowsTags {
+		f.follow(line)
+		if part.Kind == boot.WindowsTags || part.Kind == boot.PowerShell {
 			wasInComment := inComment || strings.Contains(line, "<#")
 			if inComment = wasInComment && !strings.Contains(line, "#>"); wasInComment {
 				continue
@@ -91,6 +95,8 @@ type finder struct {
 	zones   []zone
 	// examined counts the marks that were weighed, slots or not.
 	examined int
+	// helpEnd is the line that ends the usage function or printed here-document that the scan is in.
+	helpEnd string
 }
 
 func (f *finder) failsAt(line int) bool {
@@ -123,7 +129,7 @@ func (f *finder) add(text string, line, column int, style Style, likely bool) {
 	if f.seen[text] || len(f.seen) >= maxSlots {
 		return
 	}
-	if f.seen[text] = true; style == Formatter || !f.filledAtBoot(text) {
+	if f.seen[text] = true; style == Formatter || style == Escaped || !f.filledAtBoot(text) {
 		f.found = append(f.found, Slot{Value: boot.Value{Position: f.part.At(line, column), Text: text}, Style: style, Likely: likely})
 	}
 }
@@ -169,7 +175,9 @@ func (f *finder) scan(line string, number int) {
 			// Only CloudFormation fills it, so it is no slot in a template that the script writes.
 			style, isSlot = Dollar, !f.part.Document.Mentions("!Sub", "Fn::Sub")
 		case text[0] == '<':
-			isSlot = f.isAngleSlot(line, at[0], text, decisive)
+			isSlot = f.isAngleSlot(line, at[0], text, decisive) && (decisive || !f.isPrinted(line))
+		case strings.HasPrefix(text, "%{"):
+			isSlot = decisive || !f.part.Document.Mentions("terraform", "templatefile", "packer", ".tpl", ".tftpl")
 		case text[0] == '{':
 			style, isSlot = f.braces(line, text, decisive)
 			decisive = decisive || style == InstanceData
@@ -207,7 +215,7 @@ func (f *finder) isAngleSlot(line string, start int, text string, decisive bool)
 		return false // a here-document, a generic type or a named group
 	}
 	lower := strings.ToLower(line)
-	if strings.Contains(lowerBody(f.part), "</"+strings.ToLower(first)) || strings.Contains(lower, "usage") {
+	if strings.Contains(boot.LowerBody(f.part), "</"+strings.ToLower(first)) || strings.Contains(lower, "usage") {
 		return false
 	}
 	if f.part.Kind == boot.WindowsTags && slices.Contains([]string{"powershell", "script", "persist"}, strings.ToLower(name)) {
@@ -241,7 +249,6 @@ func (f *finder) braces(line, text string, decisive bool) (Style, bool) {
 }
 
 var (
-	lowerBody    = boot.PerPart(func(part *boot.Part) string { return strings.ToLower(part.Body) })
 	rendersJinja = boot.PerPart(func(part *boot.Part) bool {
 		return part.Document.Mentions("cloud-init devel render") || strings.Contains(part.Body, "## template:")
 	})

@@ -14,9 +14,14 @@ func namedAsTerraformDoes(name string) bool {
 
 // unsetVariables finds ${names} left from a template: in lower case, as Terraform's are, or given to bootstrap.sh.
 func (f *finder) unsetVariables() {
+	for _, doubled := range f.part.Script().Doubled {
+		if !f.part.Jinja {
+			f.add("$$"+doubled.Name, doubled.Line, doubled.Column, Escaped, true)
+		}
+	}
 	for _, expansion := range f.part.Script().Unset {
 		name := expansion.Name
-		if (namedAsTerraformDoes(name) || f.inBootstrap("", expansion.Line) && name != "HOSTNAME") && !f.part.Jinja {
+		if (namedAsTerraformDoes(name) || f.inBootstrap("", expansion.Line)) && !f.part.Jinja {
 			f.add("${"+name+"}", expansion.Line, expansion.Column, Dollar, true)
 		}
 	}

@@ -12,6 +12,7 @@ func All() []check.Policy {
 		userDataPlaceholder,
 		userDataSyntax,
 		userDataSecrets,
+		userDataFit,
 		nodeadmConfig,
 		eksBootstrap,
 		eksLaunchTemplate,

@@ -4,64 +4,65 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
-// checkFit judges a template's user data as a whole against a group that uses it.
-func checkFit(pass *check.Pass, use *groups.Use) {
-	r, all := readerFor(use), userDataOf(use.Template.Resource)
-	if len(all) == 0 {
-		if r.alone && use.Group.Managed && use.Template.Declared {
-			pass.Report(check.Finding{
-				URN: use.Template.URN, Path: "userData", Fault: "the template names an image and has no user data",
-				Effect: noBootstrap, Fix: "add the whole bootstrap", Likely: true,
-			})
-		}
-		return
+// isGroupReader reports whether the reader is a node group or an autoscaling group, or may be one.
+func isGroupReader(data userData, r reader) bool {
+	forGroups := data.Role == compute.LaunchTemplate || data.Role == compute.LaunchConfiguration || data.Role == 0
+	return forGroups && (!r.Merged() || r.Merger == boot.EKS)
+}
+
+// hasForm reports whether a document has a form to judge, and no fault that explains a wrong one.
+func hasForm(data userData) bool {
+	return data.Readable() && data.MIME.Whole() && data.Kind() != boot.Blank && (len(data.Outputs) == 0 || boot.Sniff(data.Text) != boot.Unrecognised || data.MIME != nil)
+}
+
+// fitForGroup judges the document as a whole.
+func fitForGroup(data userData, r reader) []check.Finding {
+	if !hasForm(data) || !isGroupReader(data, r) {
+		return nil
 	}
-	data := all[0]
-	if !hasForm(data) {
-		return
-	}
-	if finding, misfits := misfit(data, r); misfits {
-		pass.Report(finding)
-	} else if r.alone && (use.Group.Managed || joinsCluster(use.Group)) && !bootstraps(data) {
-		finding := data.Finding("nothing in it joins the node to a cluster", noBootstrap, "add the whole bootstrap")
-		finding.Likely = true
-		pass.Report(finding)
+	const mustMerge = "the template names no image, so EKS must merge it, and "
+	switch wrong := fitForFamily(data, r); {
+	case r.Merger != boot.EKS:
+		return wrong
+	case len(wrong) > 0 && (!r.Family.IsAmazonLinux() || !data.writtenFor.IsAmazonLinux()):
+		return wrong
+	case r.Family.IsAmazonLinux() && (data.MIME == nil || !data.MIME.Multipart):
+		return []check.Finding{data.Fault("not-multipart", "it is "+string(data.Kind()), mustMerge+"takes only MIME multipart", "make it a part of a multipart document")}
+	case data.Gzipped:
+		return []check.Finding{data.Fault("gzip-where-merged", "it is gzipped", mustMerge+"cannot", "do not compress it")}
+	default:
+		return wrong
 	}
 }
 
-const noBootstrap = "EKS merges nothing where an image is named or the group is self-managed, so nodes will not join unless the AMI bootstraps itself"
-
-func misfit(data userData, r reader) (check.Finding, bool) {
-	kind, wrote := data.Kind(), data.WrittenFor()
-	isLinux := r.family == boot.AL2023 || r.family == boot.AL2 || r.family == boot.AmazonLinux
-	finding := data.Finding("it is "+string(kind), "", "")
+// fitForFamily reports a document that the AMI cannot read, whoever merges.
+func fitForFamily(data userData, r reader) []check.Finding {
+	kind, wrote := data.Kind(), data.writtenFor
+	finding := data.Fault("wrong-family", "it is "+string(kind), "", "write it so, or change the AMI family")
 	switch {
-	// user-data-syntax reports TOML inside MIME.
-	case r.family == boot.Bottlerocket && kind != boot.TOML && (len(data.Parts) == 0 || !boot.LooksLikeTOML(data.Parts[0].Body)):
-		finding.Effect, finding.Fix = "Bottlerocket reads only TOML under [settings]", "write it so, or change the AMI family"
-		// Comments alone are valid TOML.
-		return finding, kind != boot.Unrecognised || !onlyComments(data.Text)
-	case r.family == boot.Windows && wrote != boot.Windows:
-		finding.Effect, finding.Fix = "Windows runs only what is between <powershell> tags", "write it so, or change the AMI family"
+	// user-data-syntax reports TOML inside MIME, and comments alone are valid TOML.
+	case r.Family == boot.Bottlerocket && kind != boot.TOML && (len(data.Parts) == 0 || !boot.LooksLikeTOML(data.Parts[0].Body)) &&
+		(kind != boot.Unrecognised || !onlyComments(data.Text)):
+		finding.Effect = "Bottlerocket reads only TOML under [settings]"
+	case r.Family == boot.Windows && wrote != boot.Windows:
+		finding.Effect = "Windows runs only what is between <powershell> tags"
 		finding.Likely = kind == boot.Unrecognised || kind == boot.Multipart && data.Mentions("<powershell>")
-	case isLinux && (wrote == boot.Bottlerocket || wrote == boot.Windows):
-		finding.Effect, finding.Fix = "the group runs "+string(r.family)+", which cannot read that", "set the group's amiType to match"
-	case isLinux && r.merged && (data.MIME == nil || !data.MIME.Multipart):
-		finding.Effect = "the template names no image, so EKS must merge it, and takes only MIME multipart"
-		finding.Fix = "make it a part of a multipart document"
-	case r.merged && data.Gzipped:
-		finding.Fault, finding.Effect, finding.Fix = "it is gzipped", "the template names no image, so EKS must merge it, and cannot", "do not compress it"
-	case r.family == boot.AL2 && wrote == boot.AL2023:
-		finding.Fault, finding.Effect, finding.Fix = "it holds a NodeConfig", "the group runs AL2, which has no nodeadm to read it", "use an AL2023 amiType"
+	case r.Family.IsAmazonLinux() && (wrote == boot.Bottlerocket || wrote == boot.Windows):
+		finding.Effect, finding.Fix = "the group runs "+string(r.Family)+", which cannot read that", "change the AMI family to match"
+	case r.Family == boot.AL2 && wrote == boot.AL2023:
+		finding.Fault, finding.Effect, finding.Fix = "it holds a NodeConfig", "the group runs AL2, which has no nodeadm to read it", "use an AL2023 image"
+		// It may be written for both.
+		finding.Likely = len(data.linuxCalls) > 0
 	default:
-		return finding, false
+		return nil
 	}
-	return finding, true
+	return []check.Finding{finding}
 }
 
 func onlyComments(text string) bool {
@@ -71,6 +72,23 @@ func onlyComments(text string) bool {
 		}
 	}
 	return true
+}
+
+const noBootstrap = "EKS merges nothing where an image is named or the group is self-managed, so nodes will not join unless the AMI bootstraps itself"
+
+// checkJoins reports a cluster's group whose nodes nothing joins to it.
+func checkJoins(pass *check.Pass, use *groups.Use) {
+	r, all := readerFor(use), userDataOf(use.Template.Resource)
+	switch {
+	case !r.Alone():
+	case len(all) == 0 && use.Group.Managed && use.Template.Declared:
+		pass.Report(check.Finding{
+			URN: use.Template.URN, Path: "userData", Rule: "no-bootstrap", Fault: "the template names an image and has no user data",
+			Effect: noBootstrap, Fix: "add the whole bootstrap", Likely: true,
+		})
+	case len(all) > 0 && (use.Group.Managed || joinsCluster(use.Group)) && lacksBootstrap(all[0], r):
+		pass.Report(likely(all[0].Fault("no-bootstrap", "nothing in it joins the node to a cluster", noBootstrap, "add the whole bootstrap")))
+	}
 }
 
 // joinsCluster reports whether a self-managed group has the tag that marks the nodes of a cluster.
@@ -83,16 +101,14 @@ func joinsCluster(group *groups.Group) bool {
 	return false
 }
 
-// bootstraps errs towards yes.
-func bootstraps(data userData) bool {
-	if data.settings != nil {
-		return data.settings.Kubernetes != nil || data.settings.Syntax != nil || data.settings.SelfConfiguring
+// lacksBootstrap errs towards no.
+func lacksBootstrap(data userData, r reader) bool {
+	switch {
+	case !hasForm(data) || len(fitForFamily(data, r)) > 0:
+		return false
+	case data.settings != nil:
+		return data.settings.Kubernetes == nil && data.settings.Syntax == nil && !data.settings.SelfConfiguring
 	}
-	return data.Has(boot.NodeConfig) || data.Has(boot.Directive) || data.Has(boot.Unrecognised) || data.Kind() == boot.TOML ||
-		data.Mentions("bootstrap", "nodeadm", "NodeConfig", "settings.kubernetes", "kubelet", "kubeadm", "nodeup", "k3s", "rke2", "join", "| bash", "| sh", "ansible")
-}
-
-// hasForm reports whether a document has a form to judge, and no fault that explains a wrong one.
-func hasForm(data userData) bool {
-	return data.Readable() && data.MIME.Whole() && data.Kind() != boot.Blank && (len(data.Outputs) == 0 || data.Kind() != boot.Unrecognised)
+	return !data.Has(boot.NodeConfig) && !data.Has(boot.Directive) && !data.Has(boot.Unrecognised) && data.Kind() != boot.TOML &&
+		!data.Mentions("bootstrap", "nodeadm", "NodeConfig", "settings.kubernetes", "kubelet", "kubeadm", "nodeup", "k3s", "rke2", "join", "| bash", "| sh", "ansible")
 }

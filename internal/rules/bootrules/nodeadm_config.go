@@ -54,18 +54,18 @@ func checkNodeConfig(pass *check.Pass, data userData) {
 }
 
 func missingClusterFields(data userData, r reader) []check.Finding {
-	if data.nodeConfig == nil || r.merged {
+	if data.nodeConfig == nil || r.Merged() {
 		return nil
 	}
 	missing, some := data.nodeConfig.Missing()
 	// With no cluster field at all, it is the form that EKS merges.
-	if len(missing) == 0 || !r.alone && (!some || !data.Image.Unknown()) {
+	if len(missing) == 0 || !r.Alone() && (!some || !data.Image.Unknown()) {
 		return nil
 	}
 	finding := data.nodeConfig.ClusterPosition().Finding("spec.cluster has no "+prop.Plural("field", missing),
 		"EKS merges nothing where an image is named or the group is self-managed, so nodeadm will fail", "add the cluster's values")
 	// A script may add the rest, and so may EKS if the image turns out to be empty.
-	finding.Likely = !r.alone || data.Mentions("nodeadm.d", "nodeadm init")
+	finding.Likely = !r.Alone() || data.Mentions("nodeadm.d", "nodeadm init")
 	return []check.Finding{finding}
 }
 

@@ -156,6 +156,7 @@ func outputFinding(finding check.Finding, match stringified.Match, where, effect
 		// The base64 says nothing to a reader, and could hide a credential.
 		where, finding.Excerpt = where+" under base64", ""
 	}
+	finding.Rule = "stringified-output"
 	finding.Fault = "a " + match.Language + " Output was turned into a string" + where
 	finding.Effect, finding.Fix, finding.Likely = effect, match.Fix, match.Likely
 	return finding

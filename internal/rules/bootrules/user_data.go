@@ -1,21 +1,17 @@
 package bootrules
 
 import (
-	"cmp"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/boot/al2"
 	"github.com/plumbline-iac/plumbline/internal/boot/bottlerocket"
 	"github.com/plumbline-iac/plumbline/internal/boot/nodeadm"
+	"github.com/plumbline-iac/plumbline/internal/boot/windows"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 )
 
-// This file is what the user-data policies share: the decoded document, and who will read it.
+// This file is what the user-data policies share: the decoded document, and what its readers make of it.
 
 type userData struct {
 	*boot.Document
@@ -23,6 +19,10 @@ type userData struct {
 	// nodeConfig and settings are nil where the document has none.
 	nodeConfig *nodeadm.Config
 	settings   *bottlerocket.Settings
+	// linuxCalls are those of bootstrap.sh, and windowsCalls those of Start-EKSBootstrap.ps1.
+	linuxCalls   []al2.Bootstrap
+	windowsCalls []windows.Bootstrap
+	writtenFor   boot.Family
 }
 
 var readUserData = check.PerResource(func(resource *check.Resource) []userData {
@@ -32,6 +32,7 @@ var readUserData = check.PerResource(func(resource *check.Resource) []userData {
 		if document.Kind() == boot.TOML && !document.Parts[0].Spoilt {
 			data.settings = bottlerocket.Read(document.Parts[0])
 		}
+		data.linuxCalls, data.windowsCalls, data.writtenFor = al2.Read(document), windows.Read(document), document.WrittenFor()
 		all = append(all, data)
 	}
 	return all
@@ -74,112 +75,9 @@ func reportAll(pass *check.Pass, findings []check.Finding) {
 	}
 }
 
-// reader is what will read a document.
-type reader struct {
-	boot.Reader
-	family        boot.Family
-	merged, alone bool
-}
-
-func newReader(r boot.Reader) reader { return reader{r, r.Family, r.Merged(), r.Alone()} }
-
-// ownReader is what the resource alone tells.
-func (d userData) ownReader() reader {
-	r := d.Reader
-	r.Family = cmp.Or(r.Family, d.WrittenFor())
-	return newReader(r)
-}
-
-// awaitsGroup reports whether only the group that uses the template can tell who reads it.
-func (d userData) awaitsGroup() bool {
-	return d.InTemplate && d.Reader.Merger == boot.UnknownMerger && !d.Image.Unknown()
-}
-
-// readerFor is what the group that uses a template tells.
-func readerFor(use *groups.Use) reader {
-	group, image := use.Group, use.Template.Data.Get("imageId")
-	r := boot.Reader{Family: boot.FamilyOfImage(image.Str())}
-	switch amiType := group.Props.Get("amiType"); {
-	case group.Role == compute.Batch:
-		r.Merger = boot.Batch
-	case !group.Managed || image.Set():
-		r.Merger = boot.Nobody
-	case image.Unknown():
-	case amiType.Absent():
-		r.Merger, r.Family = boot.EKS, cmp.Or(boot.FamilyOfAMIType(group.Output("amiType").Str()), defaultFamily(group))
-	default:
-		r.Merger, r.Family = boot.EKS, boot.FamilyOfAMIType(amiType.Str())
-	}
-	return newReader(r)
-}
-
-// defaultFamily is what EKS gives a group that names no amiType and has not been created yet.
-func defaultFamily(group *groups.Group) boot.Family {
-	// From this version the default is AL2023.
-	const firstAL2023 = 30
-	version := group.Props.Get("version").Str()
-	if version == "" && group.Cluster != nil {
-		version = group.Cluster.Output("version").Str()
-	}
-	minor, err := strconv.Atoi(strings.TrimPrefix(version, "1."))
-	switch {
-	case err != nil:
-		return boot.AmazonLinux
-	case minor >= firstAL2023:
-		return boot.AL2023
-	}
-	return boot.AL2
-}
-
-// readerDependent is a judgement that changes with who reads the document.
-//
-// It is made as early as it can be, and each fault is reported once. Where the template's group decides, the resource
-// check reports only what is certain for any reader, and the stack check reports the rest.
-type readerDependent func(userData, reader) []check.Finding
-
-func (judge readerDependent) early(data userData) []check.Finding {
-	findings := judge(data, data.ownReader())
-	if data.awaitsGroup() {
-		findings = slices.DeleteFunc(findings, func(f check.Finding) bool { return f.Likely })
-	}
-	return findings
-}
-
-func (judge readerDependent) checkStack(pass *check.Pass, stack *check.Stack) {
-	for _, template := range groups.Of(stack).Templates {
-		for _, data := range userDataOf(template.Resource) {
-			if !data.Readable() || !data.awaitsGroup() {
-				continue
-			}
-			reported := judge.early(data)
-			for _, r := range readersOf(template, data) {
-				for _, finding := range judge(data, r) {
-					if !slices.ContainsFunc(reported, func(f check.Finding) bool { return f.Fault == finding.Fault && f.Line == finding.Line }) {
-						pass.Report(finding)
-					}
-				}
-			}
-		}
-	}
-}
-
-// readersOf returns each distinct reader of a template's user data.
-func readersOf(template *groups.Template, data userData) []reader {
-	var readers []reader
-	for _, use := range template.Uses {
-		r := readerFor(use)
-		if r.family == boot.AnyFamily || r.family == boot.AmazonLinux {
-			r.Family = cmp.Or(data.WrittenFor(), r.family)
-			r.family = r.Family
-		}
-		if use.Unusable() == "" && !slices.Contains(readers, r) {
-			readers = append(readers, r)
-		}
-	}
-	if len(readers) == 0 {
-		readers = append(readers, data.ownReader())
-	}
-	return readers
+func likely(finding check.Finding) check.Finding {
+	finding.Likely = true
+	return finding
 }
 
 // eachUse calls judge for each group and template whose settings are those that it launches with.

@@ -36,7 +36,7 @@ func checkSecrets(pass *check.Pass, data userData) {
 			if worded[match.Certain]++; worded[match.Certain] > mostWorded {
 				return
 			}
-			finding := part.AtOffset(offset).Finding("it holds "+match.Kind+where, "anyone who can describe the instance can read it",
+			finding := part.AtOffset(offset).Rule("credential", match.Kind).Finding("it holds "+match.Kind+where, "anyone who can describe the instance can read it",
 				"rotate it, and fetch it at boot or use the instance's role")
 			finding.Excerpt, finding.Likely = "", !match.Certain
 			pass.Report(finding)
