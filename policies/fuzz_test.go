@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
-	"github.com/plumbline-iac/plumbline/internal/rules/probe"
+	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/rules/bootrules"
 	"github.com/plumbline-iac/plumbline/policies"
 )
 
@@ -32,10 +33,11 @@ func FuzzUserData(f *testing.F) {
 	for i, seed := range userDataSeeds(f) {
 		f.Add([]byte(seed), uint8(i))
 	}
-	families := []probe.Family{probe.Unknown, probe.AL2023, probe.AL2, probe.Bottlerocket, probe.Windows}
+	families := []boot.Family{boot.AnyFamily, boot.AL2023, boot.AL2, boot.Bottlerocket, boot.Windows}
+	mergers := []boot.Merger{boot.UnknownMerger, boot.EKS, boot.Nobody, boot.Batch, boot.Karpenter, boot.Lightsail}
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
-		target := probe.Target{Family: families[int(choice)%len(families)], Merged: choice%2 == 1}
-		for _, finding := range probe.UserData(policies.All(), data, false, target).Findings {
+		reader := boot.Reader{Family: families[int(choice)%len(families)], Merger: mergers[int(choice)%len(mergers)], ECS: choice > 127}
+		for _, finding := range bootrules.Judge(string(data), false, reader).Findings {
 			shown := finding.Message() + finding.Excerpt
 			if strings.Contains(finding.Fault, " panicked") || strings.ContainsAny(shown, "\x1b\n\r") || strings.Contains(shown, "<{%") || finding.Fault == "" {
 				t.Fatalf("%s: %q", finding.Policy, shown)

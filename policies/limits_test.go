@@ -9,8 +9,8 @@ import (
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
-	"github.com/plumbline-iac/plumbline/internal/rules/probe"
-	"github.com/plumbline-iac/plumbline/policies"
+	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/rules/bootrules"
 )
 
 const (
@@ -60,7 +60,7 @@ func flood(start, piece string, size int) []byte {
 }
 
 func checkFlood(data []byte) check.Result {
-	return probe.UserData(policies.All(), data, false, probe.Target{Family: probe.Bottlerocket, Merged: true})
+	return bootrules.Judge(string(data), false, boot.Reader{Family: boot.Bottlerocket, Merger: boot.EKS})
 }
 
 func TestAFloodOfFaultsGivesAShortReport(t *testing.T) {

@@ -106,7 +106,7 @@ func TestACredentialOnAFaultyLineIsRedacted(t *testing.T) {
 		"private key": "#!/bin/sh\necho -----BEGIN RSA PRIVATE " + "KEY-----\n" + strings.Repeat("A", 30) + "\n" + marker + "'\n",
 	} {
 		said := sayWith(t, fixture.Fixture{Resources: []fixture.Resource{{Name: "vm", Type: "Instance"}}}, 1, "userData", property.New(script))
-		if !strings.Contains(said, "[redacted]") || strings.Contains(said, marker) {
+		if !strings.Contains(said, "…") || strings.Contains(said, marker) {
 			t.Errorf("%s: got %s", name, said)
 		}
 	}

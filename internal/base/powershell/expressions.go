@@ -116,11 +116,14 @@ func (p *parser) entries() {
 	for p.take(";") {
 		p.lines()
 	}
+	keys := map[string]bool{}
 	for p.peek(0) != end && !p.sees("}") {
-		if unicode.IsLetter(p.peek(0)) || p.sees("_") {
-			p.name()
-		} else {
+		if start := p.at; !unicode.IsLetter(p.peek(0)) && !p.sees("_") {
 			p.operand()
+		} else if key := p.name(); keys[key] {
+			p.failAt(start, "the table has this key already")
+		} else {
+			keys[key] = true
 		}
 		if p.space(); !p.take("=") {
 			p.fail("a key needs an = after it")
@@ -177,7 +180,16 @@ func (p *parser) member(inArgument bool) bool {
 }
 
 // typeName reads a type or an attribute in its square brackets.
-func (p *parser) typeName() { p.bracketed("[", "]", p.typeInside) }
+func (p *parser) typeName() {
+	p.bracketed("[", "]", func() {
+		// An assembly's name may follow.
+		if p.typeInside(); p.sees(",") {
+			for p.peek(0) != end && !p.among("]\n") {
+				p.at++
+			}
+		}
+	})
+}
 
 func (p *parser) typeInside() {
 	start := p.at

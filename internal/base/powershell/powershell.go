@@ -1,7 +1,7 @@
 // Package powershell parses a script as Windows PowerShell 5.1 would, and keeps its commands. It never runs anything.
 //
 // It follows the language's grammar, and is lenient within classes and other blocks that user data seldom has. It makes
-// none of the checks that PowerShell runs after a parse, such as that on what may be assigned to.
+// few of the checks that PowerShell runs after a parse.
 package powershell
 
 import (

@@ -142,8 +142,15 @@ func (p *parser) switchClauses() {
 		p.condition()
 	}
 	p.bracketed("{", "}", func() {
+		defaults := 0
 		for more := true; more; more = p.peek(0) != end && !p.sees("}") {
-			p.argument()
+			if p.keyword("default") {
+				if defaults++; defaults > 1 {
+					p.fail("the switch has a default already")
+				}
+			} else {
+				p.argument()
+			}
 			p.block()
 			for p.lines(); p.take(";"); {
 				p.lines()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
@@ -35,6 +36,10 @@ var eksBootstrap = check.Policy{
 
 func checkBootstrap(pass *check.Pass, data userData) {
 	reportAll(pass, readerDependent(bootstrapForReader).early(data))
+	// These are nodes of a cluster with no group to say so: a file that was given a family, and Karpenter's Custom.
+	if r := data.Reader; r.Alone() && !r.ECS && (data.Role == compute.NodeClass || !data.Holder.Set() && r.Family != boot.AnyFamily) {
+		checkHasBootstrap(pass, data, r)
+	}
 	for _, call := range data.Calls(boot.Nodeadm) {
 		// Hybrid nodes install nodeadm and run it themselves.
 		if len(call.Args) > 0 && call.Args[0].Text == "init" && !data.Mentions("nodeadm install") {

@@ -86,8 +86,14 @@ func checkJoins(pass *check.Pass, use *groups.Use) {
 			URN: use.Template.URN, Path: "userData", Rule: "no-bootstrap", Fault: "the template names an image and has no user data",
 			Effect: noBootstrap, Fix: "add the whole bootstrap", Likely: true,
 		})
-	case len(all) > 0 && (use.Group.Managed || joinsCluster(use.Group)) && lacksBootstrap(all[0], r):
-		pass.Report(likely(all[0].Fault("no-bootstrap", "nothing in it joins the node to a cluster", noBootstrap, "add the whole bootstrap")))
+	case len(all) > 0 && (use.Group.Managed || joinsCluster(use.Group)):
+		checkHasBootstrap(pass, all[0], r)
+	}
+}
+
+func checkHasBootstrap(pass *check.Pass, data userData, r reader) {
+	if lacksBootstrap(data, r) {
+		pass.Report(likely(data.Fault("no-bootstrap", "nothing in it joins the node to a cluster", noBootstrap, "add the whole bootstrap")))
 	}
 }
 

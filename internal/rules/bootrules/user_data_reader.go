@@ -19,11 +19,19 @@ type reader = boot.Reader
 // ownReader is what the resource alone tells.
 func (d userData) ownReader() reader {
 	r := d.Reader
-	r.Family = cmp.Or(r.Family, d.writtenFor)
+	r.Family = d.narrow(r.Family)
 	if d.awaitsGroup() {
 		r.Merger = boot.UnknownMerger
 	}
 	return r
+}
+
+// narrow fills in what a family leaves open from what the document was written for.
+func (d userData) narrow(family boot.Family) boot.Family {
+	if family == boot.AnyFamily || family == boot.AmazonLinux && d.writtenFor.IsAmazonLinux() {
+		return d.writtenFor
+	}
+	return family
 }
 
 // awaitsGroup reports whether only what uses the template can tell who merges. Batch does even beside an image, so a
@@ -132,10 +140,7 @@ var lateReaders = check.PerStack(func(stack *check.Stack) []reading {
 func readersOf(template *groups.Template, data userData) []reader {
 	var readers []reader
 	add := func(r reader) {
-		if r.Family == boot.AnyFamily || r.Family == boot.AmazonLinux && data.writtenFor.IsAmazonLinux() {
-			r.Family = data.writtenFor
-		}
-		if !slices.Contains(readers, r) {
+		if r.Family = data.narrow(r.Family); !slices.Contains(readers, r) {
 			readers = append(readers, r)
 		}
 	}
