@@ -25,6 +25,8 @@ type Finding struct {
 	Fault, Effect, Fix string
 	// Likely marks a finding that could be wrong. It stays advisory whatever the policy's level.
 	Likely bool
+	// NonBlocking keeps a finding advisory though it is certain.
+	NonBlocking bool
 	// Rule names the kind of fault, such as "missing-key", and Key what it is about, such as a tag's key; [Keys] joins
 	// several. With the resource and Path they identify the fault in a baseline, so they must stay the same from release
 	// to release, and hold no line number. A finding with neither is identified by a digest of Fault.

@@ -13,10 +13,10 @@ type Pass struct {
 	kept   map[tally]int
 }
 
-// tally counts likely findings apart, so that they cannot crowd out one that blocks.
+// tally counts advisory findings apart, so that they cannot crowd out one that blocks.
 type tally struct {
-	urn    string
-	likely bool
+	urn      string
+	advisory bool
 }
 
 // Report records a violation.
@@ -24,7 +24,7 @@ func (p *Pass) Report(finding Finding) {
 	if p.kept == nil {
 		p.kept = map[tally]int{}
 	}
-	if key := (tally{finding.URN, finding.Likely}); p.kept[key] < maxKept {
+	if key := (tally{finding.URN, finding.Likely || finding.NonBlocking}); p.kept[key] < maxKept {
 		p.kept[key]++
 		p.result.Findings = append(p.result.Findings, finding)
 	}

@@ -39,6 +39,11 @@ func TestFixtures(t *testing.T) {
 		for _, f := range fixtures {
 			t.Run(policy.Name+"/"+f.Name, func(t *testing.T) {
 				result := run(t, f, f.Stack())
+				for _, finding := range result.Findings {
+					if finding.Rule == "" && finding.Policy == policy.Name {
+						t.Logf("no Rule identifies this in a baseline: %s", finding.Message())
+					}
+				}
 				compare(t, policy.Name, f.Want, result.Findings)
 				compareUnchecked(t, policy.Name, f.Unchecked, result.Unchecked)
 			})

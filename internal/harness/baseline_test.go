@@ -87,6 +87,11 @@ func TestOnlyNewFaultsBlock(t *testing.T) {
 	}
 }
 
+func TestOnlyLikelyAndNonBlockingLowerALevel(t *testing.T) {
+	policy := reporting(false, check.Finding{Fault: "a", Likely: true}, check.Finding{Fault: "b", NonBlocking: true}, check.Finding{Fault: "c", Level: check.Advisory})
+	checktest.Expect(t, policy, baselined(t), "main advisory: a", "main advisory: b", "main mandatory: c")
+}
+
 func TestOldFaultsCannotCrowdOutANewOne(t *testing.T) {
 	var findings []check.Finding
 	for i := range 200 {

@@ -50,7 +50,7 @@ func (r *Runner) collect(result *check.Result, policy *active, reported check.Re
 			continue
 		}
 		finding.Policy, finding.Level, finding.Baselined = policy.name, check.Mandatory, false
-		if finding.Likely || policy.level == check.Advisory {
+		if finding.Likely || finding.NonBlocking || policy.level == check.Advisory {
 			finding.Level = check.Advisory
 		}
 		// Groups that share a template reach the same fault in it.
