@@ -2,10 +2,14 @@ package harness
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
@@ -14,6 +18,15 @@ import (
 // Baseline is the setting that holds a policy's old faults: for each URN, what Faults gives for its findings. A fault
 // that is there twice is listed twice.
 type Baseline map[string][]string
+
+// ParseBaseline reads a policy's `baseline` setting, which may be absent.
+func ParseBaseline(setting []byte) (Baseline, error) {
+	baseline := Baseline{}
+	if setting != nil && (json.Unmarshal(setting, &baseline) != nil || baseline == nil) {
+		return nil, errors.New(`baseline: it must look like {"urn:pulumi:...": ["tags: missing-key Owner"]}; let audit --write-baseline fill it`)
+	}
+	return baseline, nil
+}
 
 // maxKeyLength is that of the longest tag key.
 const maxKeyLength = 128
@@ -41,7 +54,7 @@ func Faults(finding check.Finding) []string {
 	}
 	faults := strings.Split(finding.Key, "\n")
 	for i, key := range faults {
-		if len([]rune(key)) > maxKeyLength {
+		if utf8.RuneCountInString(key) > maxKeyLength {
 			key = digest(key)
 		}
 		if finding.Rule != "" && key != "" {

@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
-	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/base/pattern"
 )
 
 // allPolicies is the entry of a config that sets the level of every policy that names none.
@@ -73,18 +71,6 @@ func Warn(config check.Config, text string) { viewOf(config).warn(text, false) }
 // Mistake is Warn for what is certainly wrong, but must not stop deployments that ran with it.
 func Mistake(config check.Config, text string) { viewOf(config).warn(text, true) }
 
-// WarnOfTypes warns of each pattern of a setting that is meant for AWS types and matches none.
-func WarnOfTypes(config check.Config, setting string, patterns []string) {
-	if viewOf(config).warnings == nil {
-		return
-	}
-	for _, miss := range pattern.Unmatched(patterns, catalogue.Types) {
-		if !miss.Foreign {
-			Warn(config, setting+": "+miss.String())
-		}
-	}
-}
-
 func (v view) warn(text string, mistake bool) {
 	if warning := (Warning{v.policy, text, mistake}); v.warnings != nil && !slices.Contains(*v.warnings, warning) {
 		*v.warnings = append(*v.warnings, warning)
@@ -139,20 +125,4 @@ func jsonKind(kind string) string {
 		return "a number"
 	}
 	return "a " + kind
-}
-
-// Excluded returns the patterns of a policy's `exclude` setting.
-func Excluded(config check.Config) (pattern.List, error) {
-	var settings struct {
-		Exclude []string `json:"exclude"`
-	}
-	if err := config.Decode(&settings); err != nil {
-		return pattern.List{}, err
-	}
-	list, err := pattern.Parse(settings.Exclude)
-	if err != nil {
-		return list, fmt.Errorf("%s: %w", excludeKey, err)
-	}
-	WarnOfTypes(config, excludeKey, settings.Exclude)
-	return list, nil
 }

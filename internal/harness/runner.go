@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -81,24 +80,14 @@ func activate(policy check.Policy, source view) (*active, error) {
 			return nil, err
 		}
 	}
-	for _, target := range slices.Sorted(maps.Keys(configured.baseline)) {
-		if !strings.HasPrefix(target, "urn:pulumi:") {
-			Mistake(config, fmt.Sprintf("baseline: %q is not a URN; for a pattern, use exclude", target))
-		}
+	strays := slices.DeleteFunc(slices.Collect(maps.Keys(configured.baseline)), func(key string) bool { return strings.HasPrefix(key, "urn:pulumi:") })
+	if len(strays) > 0 {
+		Mistake(config, fmt.Sprintf("baseline: %q is not a URN; for a pattern, use exclude", slices.Min(strays)))
 	}
 	if policy.Configure != nil {
 		configured.checks, err = policy.Configure(config)
 	}
 	return configured, err
-}
-
-// ParseBaseline reads a policy's `baseline` setting, which may be absent.
-func ParseBaseline(setting json.RawMessage) (Baseline, error) {
-	baseline := Baseline{}
-	if setting != nil && (json.Unmarshal(setting, &baseline) != nil || baseline == nil) {
-		return nil, errors.New(`baseline: it must look like {"urn:pulumi:...": ["tags: missing-key Owner"]}; let audit --write-baseline fill it`)
-	}
-	return baseline, nil
 }
 
 // Warnings returns what in the configuration can have no effect.

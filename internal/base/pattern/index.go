@@ -1,6 +1,9 @@
 package pattern
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 // Glob reports whether the whole text matches a pattern in which * stands for any text.
 func Glob(pattern, text string) bool {
@@ -20,20 +23,19 @@ func Glob(pattern, text string) bool {
 }
 
 const (
-	gramLength = 4
-	// fewPatterns are tried faster than a text's grams are looked up.
+	runLength = 4
+	// fewPatterns are tried faster than a text's runs are looked up.
 	fewPatterns = 32
 )
-
-type gram [gramLength]byte
 
 // index finds the patterns that match a text, at a cost that hardly grows with their number. Each pattern with a * is
 // filed under its rarest run of four literal bytes, which any text that it matches must hold.
 type index struct {
 	patterns []string
 	exact    map[string]bool
-	byGram   map[gram][]string
-	unfiled  []string
+	// buckets is a hash table of those runs. A collision costs only a Glob.
+	buckets [][]string
+	unfiled []string
 }
 
 func newIndex(patterns []string) index {
@@ -50,34 +52,37 @@ func newIndex(patterns []string) index {
 		x.unfiled = wild
 		return x
 	}
-	counts := map[gram]int{}
+	x.buckets = make([][]string, 8*len(wild))
+	counts := make([]int, len(x.buckets))
 	for _, pattern := range wild {
-		literalGrams(pattern, func(g gram) { counts[g]++ })
+		x.literalBuckets(pattern, func(bucket int) { counts[bucket]++ })
 	}
-	x.byGram = map[gram][]string{}
 	for _, pattern := range wild {
-		var rarest gram
-		least := 0
-		literalGrams(pattern, func(g gram) {
-			if count := counts[g]; least == 0 || count <= least {
-				rarest, least = g, count
+		rarest := -1
+		x.literalBuckets(pattern, func(bucket int) {
+			if rarest < 0 || counts[bucket] <= counts[rarest] {
+				rarest = bucket
 			}
 		})
-		if least == 0 {
+		if rarest < 0 {
 			x.unfiled = append(x.unfiled, pattern)
 		} else {
-			x.byGram[rarest] = append(x.byGram[rarest], pattern)
+			x.buckets[rarest] = append(x.buckets[rarest], pattern)
 		}
 	}
 	return x
 }
 
-func gramAt(text string, i int) gram { return gram{text[i], text[i+1], text[i+2], text[i+3]} }
+// bucketAt hashes the run that starts at i, by multiplying with 2^32 over the golden ratio.
+func (x index) bucketAt(text string, i int) int {
+	run := binary.LittleEndian.Uint32([]byte(text[i : i+runLength]))
+	return int(uint64(run*2654435769) * uint64(len(x.buckets)) >> 32)
+}
 
-func literalGrams(pattern string, visit func(gram)) {
+func (x index) literalBuckets(pattern string, visit func(bucket int)) {
 	for literal := range strings.SplitSeq(pattern, "*") {
-		for i := range len(literal) - gramLength + 1 {
-			visit(gramAt(literal, i))
+		for i := range len(literal) - runLength + 1 {
+			visit(x.bucketAt(literal, i))
 		}
 	}
 }
@@ -95,8 +100,8 @@ func (x index) each(text string, yield func(pattern string) bool) bool {
 	if x.exact[text] && !yield(text) {
 		return false
 	}
-	for i := 0; x.byGram != nil && i+gramLength <= len(text); i++ {
-		if !try(x.byGram[gramAt(text, i)]) {
+	for i := 0; x.buckets != nil && i+runLength <= len(text); i++ {
+		if !try(x.buckets[x.bucketAt(text, i)]) {
 			return false
 		}
 	}

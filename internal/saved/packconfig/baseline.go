@@ -1,12 +1,13 @@
 package packconfig
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/harness"
@@ -88,25 +89,31 @@ func (f *File) Stale(survey Survey) ([]Entry, error) {
 func (f *File) compare(survey Survey) (Tally, map[string]harness.Baseline, error) {
 	var tally Tally
 	baselines, seen := map[string]harness.Baseline{}, survey.observe()
-	for _, policy := range slices.Sorted(slices.Values(survey.Policies)) {
+	for _, policy := range survey.Policies {
 		baseline, err := harness.ParseBaseline(f.Policies[policy].Settings[harness.BaselineKey])
 		if err != nil {
 			return tally, nil, fmt.Errorf("%s: %w", policy, err)
 		}
 		baselines[policy] = baseline
-		for _, target := range slices.Sorted(maps.Keys(seen.faults[policy])) {
-			for _, fault := range without(seen.faults[policy][target], baseline[target]) {
+		for target, faults := range seen.faults[policy] {
+			for _, fault := range without(faults, baseline[target]) {
 				tally.Added = append(tally.Added, Entry{policy, target, fault})
 			}
 		}
-		for _, target := range slices.Sorted(maps.Keys(baseline)) {
-			gone := without(baseline[target], seen.faults[policy][target])
+		for target, faults := range baseline {
+			gone := without(faults, seen.faults[policy][target])
 			for i := 0; i < len(gone) && seen.judged(policy, target); i++ {
 				tally.Stale = append(tally.Stale, Entry{policy, target, gone[i]})
 			}
 		}
 	}
+	slices.SortFunc(tally.Added, compareEntries)
+	slices.SortFunc(tally.Stale, compareEntries)
 	return tally, baselines, nil
+}
+
+func compareEntries(a, b Entry) int {
+	return cmp.Or(strings.Compare(a.Policy, b.Policy), strings.Compare(a.URN, b.URN), strings.Compare(a.Fault, b.Fault))
 }
 
 // without takes one fault out of a copy for each of others.
@@ -160,8 +167,7 @@ func (o observations) judged(policy, target string) bool {
 }
 
 func stackOf(target string) string {
-	if id := urn.URN(target); id.IsValid() {
-		return string(id.Project()) + "/" + string(id.Stack())
-	}
-	return ""
+	stack, rest, _ := strings.Cut(strings.TrimPrefix(target, "urn:pulumi:"), "::")
+	project, _, _ := strings.Cut(rest, "::")
+	return project + "/" + stack
 }
