@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"encoding/base64"
 	"flag"
 	"fmt"
 	"os"
@@ -33,20 +34,20 @@ func TestExamplesInTheManual(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := strings.ReplaceAll(readFile(t, path), "\r\n", "\n")
+	const vpc = "aws:ec2/vpc:Vpc"
+	at := func(line int) string { return fmt.Sprintf(`"sourcePosition": "project:///index.ts#%d,1"`, line) }
+	nodes := resource("aws:ec2/launchTemplate:LaunchTemplate", "nodes", `{"tags": {"Owner": "payments"}, "userData": "`+
+		base64.StdEncoding.EncodeToString([]byte(misspeltNodeConfig))+`"}`, at(12))
 	inFolder(t, map[string]string{
 		"nodes.mime":  misspeltNodeConfig,
-		"policy.json": `{"required-tags": {"keys": ["Owner"]}, "tag-propagation": "disabled", "auto-tag": {"tags": {"Owner": "payments"}, "tagSpecifications": ["instance"]}}`,
-		"prod.json": export(
-			resource(vpcType, "main", `{}`),
-			resource(templateType, "nodes", `{"tags": {"Owner": "payments"}, "userData": "`+encode(misspeltNodeConfig)+`"}`,
-				`"outputs": {"id": "lt-1", "latestVersion": 3}`),
-			resource(nodeGroupType, "workers", `{"tags": {"Owner": "payments"}, "launchTemplate": {"id": "lt-1", "version": "3"}}`,
-				fmt.Sprintf(`"propertyDependencies": {"launchTemplate": [%q]}`, urnOf(templateType, "nodes"))),
-		),
+		"policy.json": `{"required-tags": {"keys": ["Owner"]}}`,
+		"prod.json":   export(resource(vpc, "main", `{}`, at(5)), nodes),
+		"preview.json": `{"steps": [{"op": "update", "newState": ` + resource(vpc, "main", `{"tags": {"Owner": "payments"}}`, at(5)) +
+			`}, {"op": "create", "newState": ` + resource(vpc, "spare", `{}`, at(9)) + `}], "changeSummary": {"same": 1}}`,
 	})
 	example := regexp.MustCompile("(?s)```\n\\$ plumbline ([^\n]*)\n.*?```")
 	if found := len(example.FindAllString(page, -1)); found < 4 {
-		t.Fatalf("found %d examples, and each command has one", found)
+		t.Fatalf("found %d examples, want 4", found)
 	}
 	want := example.ReplaceAllStringFunc(page, func(block string) string {
 		args := example.FindStringSubmatch(block)[1]

@@ -67,5 +67,9 @@ func addConfigFlag(command *cobra.Command, path *string) {
 }
 
 func explainFlagError(command *cobra.Command, err error) error {
+	// The flags of a misspelt command are unknown too.
+	if command.HasSubCommands() && command.Flags().NArg() > 0 {
+		return unknownCommand(command, command.Flags().Args())
+	}
 	return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 }

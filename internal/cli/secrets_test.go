@@ -45,6 +45,8 @@ func TestNoSecretReachesAnyOutput(t *testing.T) {
 			run(plumbline(), "", "plan", "-c", "policy.json", "--format", format, "--verbose", "state.json").expect(t, 1, "[secret]").lacks(t, leaks...)
 		}
 	}
-	run(plumbline(), "", "audit", "-c", "policy.json", "--write-exceptions", "state.json").expect(t, 0)
-	outcome{stdout: readFile(t, "policy.json")}.expect(t, 0, "baseline").lacks(t, leaks...)
+	for _, flag := range []string{"--write-exceptions", "--write-baseline"} {
+		run(plumbline(), "", "audit", "-c", "policy.json", flag, "--verbose", "state.json").expect(t, 0).lacks(t, leaks...)
+	}
+	outcome{stdout: readFile(t, "policy.json")}.expect(t, 0, `"exceptions"`, "missing-key Team").lacks(t, leaks...)
 }

@@ -158,13 +158,24 @@ func TestAuditReadsWhatTheCLIWrites(t *testing.T) {
 			t.Errorf("nothing says that resources are left out:\n%s", out)
 		}
 	})
-	t.Run("gzipped backend", func(t *testing.T) {
-		env.Setenv("PULUMI_DIY_BACKEND_GZIP", "true")
-		stack.Up().MustSucceed()
-		if _, err := os.Stat(filepath.Join(env.Backend, ".pulumi", "stacks", "shop", "dev.json.gz")); err != nil {
-			t.Fatal(err)
+	for _, compression := range [][2]string{{"GZIP", "gz"}, {"ZSTD", "zst"}} {
+		t.Run(compression[0]+" backend", func(t *testing.T) {
+			env.Setenv("PULUMI_DIY_BACKEND_"+compression[0], "true")
+			defer env.Setenv("PULUMI_DIY_BACKEND_"+compression[0], "false")
+			stack.Up().MustSucceed()
+			if _, err := os.Stat(filepath.Join(env.Backend, ".pulumi", "stacks", "shop", "dev.json."+compression[1])); err != nil {
+				t.Fatal(err)
+			}
+			audit(t, env, requireOwner, env.Backend).mustEqual(t, want)
+		})
+	}
+	t.Run("backend's stack tags", func(t *testing.T) {
+		const scoped = `{"required-tags": {"scopes": [{"stackTags": {"team": "web"}, "keys": ["Owner"]}]}}`
+		if audit(t, env, scoped, env.Backend).has("without-defaults", "required-tags") {
+			t.Error("the scope applies to a stack without the tag")
 		}
-		audit(t, env, requireOwner, env.Backend).mustEqual(t, want)
+		env.MustRun(stack.Dir, rig.Pulumi(t), "stack", "tag", "set", "team", "web")
+		audit(t, env, scoped, env.Backend).mustEqual(t, want)
 	})
 }
 

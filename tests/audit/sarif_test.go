@@ -36,8 +36,9 @@ func TestSARIFIsValid(t *testing.T) {
 	}
 	state := env.WriteFile("état 100%.json", `{"version": 3, "deployment": {"resources": [
 		{"urn": "`+bareVPC+`", "type": "aws:ec2/vpc:Vpc"},
-		{"urn": "`+bareVPC+`2", "type": "aws:ec2/vpc:Vpc"},
-		{"urn": "`+bareVPC+`3", "type": "aws:ec2/vpc:Vpc", "inputs": {"tags": "[secret]"}}]}}`)
+		{"urn": "`+bareVPC+`2", "type": "aws:ec2/vpc:Vpc", "sourcePosition": "project:///my%20dir/index.ts#3,9"},
+		{"urn": "`+bareVPC+`3", "type": "aws:ec2/vpc:Vpc", "inputs": {"tags": "04da6b54-80e4-46f7-96ec-b56ff0331ba9"}}]}}`)
+	base := env.WriteFile("base.json", `{"version": 3, "deployment": {"resources": [{"urn": "`+bareVPC+`2"}, {"urn": "`+bareVPC+`4"}]}}`)
 	config := env.WriteFile("policy.json", `{"version": 2, "policies": `+requireOwner+`, "exceptions":
 		{"a": {"reason": "r", "match": [{"policies": ["required-tags"], "targets": ["`+bareVPC+`", "`+follower+`"]}]}}}`)
 	for name, test := range map[string]struct {
@@ -46,6 +47,7 @@ func TestSARIFIsValid(t *testing.T) {
 	}{
 		"no findings": {[]string{"audit", filepath.Base(state)}, 0},
 		"everything":  {[]string{"audit", "--config", config, state, "missing.json"}, 2},
+		"base":        {[]string{"audit", "--config", config, "--base", base, state}, 2},
 		"user data":   {[]string{"check", env.WriteFile("boot.sh", "#!/bin/bash\nif true; then\n")}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -38,6 +38,9 @@ func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
 		p := &program{ctx: ctx}
 		p.faults()
+		if config.GetBool(ctx, "fails") {
+			return errors.New("the program failed")
+		}
 		p.groups()
 		return p.err
 	})
@@ -48,9 +51,16 @@ func (p *program) faults() {
 	p.err = p.ctx.RegisterResource("pulumi:providers:aws", "bare", pulumi.Map{"region": pulumi.String("eu-west-1")}, &bare)
 	network := pulumi.Map{"cidrBlock": pulumi.String("10.0.0.0/16")}
 	p.add(vpcType, "with-defaults", network)
-	p.add(vpcType, "without-defaults", network, pulumi.Provider(&bare))
+	if config.GetBool(p.ctx, "renamed") {
+		p.add(vpcType, "renamed", network, pulumi.Provider(&bare), pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String("without-defaults")}}))
+	} else {
+		p.add(vpcType, "without-defaults", network, pulumi.Provider(&bare))
+	}
 	if config.GetBool(p.ctx, "newFault") {
 		p.add(vpcType, "newcomer", network, pulumi.Provider(&bare))
+	}
+	if config.GetBool(p.ctx, "ownTier") {
+		p.add(vpcType, "own-tier", pulumi.Map{"cidrBlock": network["cidrBlock"], "tags": pulumi.StringMap{"Tier": pulumi.String("own")}})
 	}
 	p.add(templateType, "stringified", pulumi.Map{
 		"userData": encoded("#!/bin/bash\necho 'Calling __str__ on an Output[T] is not supported.'\n"),
