@@ -50,6 +50,9 @@ func template(inputs string) string {
 func TestPlanForecastsRolls(t *testing.T) {
 	inFolder(t, map[string]string{"policy.json": tagLaunches})
 	on := func(version string) string { return `"launchTemplate": {"id": "lt-1", "version": "` + version + `"}` }
+	fleetOn := func(version string) string {
+		return `"launchTemplateConfigs": [{"launchTemplateSpecification": {"launchTemplateId": "lt-1", "version": "` + version + `"}}]`
+	}
 	depends := fmt.Sprintf(`"propertyDependencies": {"launchTemplate": [%[1]q], "mixedInstancesPolicy": [%[1]q]}`, urnOf(templateType, "lt"))
 	const refresh, movesDefault = `"instanceRefresh": {"strategy": "Rolling"}, `, `{"updateDefaultVersion": true}`
 	for name, test := range map[string]struct{ typ, inputs, fields, template, want string }{
@@ -74,7 +77,10 @@ func TestPlanForecastsRolls(t *testing.T) {
 			groupType, refresh + `"mixedInstancesPolicy": {"launchTemplate": {"launchTemplateSpecification": {"launchTemplateId": "lt-1", "version": "3"}}}`,
 			depends, "", "rolls",
 		},
-		"instance": {"aws:ec2/instance:Instance", on("3"), depends, "", "may-roll"},
+		"EC2 fleet":        {"aws:ec2/fleet:Fleet", fleetOn("3"), depends, "", "may-roll"},
+		"Spot fleet":       {"aws:ec2/spotFleetRequest:SpotFleetRequest", fleetOn("3"), depends, "", "may-roll"},
+		"fleet on $Latest": {"aws:ec2/fleet:Fleet", fleetOn("$Latest"), depends, "", "stays"},
+		"instance":         {"aws:ec2/instance:Instance", on("3"), depends, "", "may-roll"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			state := export(template(cmp.Or(test.template, `{"name": "nodes"}`)), resource(test.typ, "g", "{"+test.inputs+"}", cmp.Or(test.fields, `"custom": true`)))

@@ -15,16 +15,26 @@ type jsonResource struct {
 
 type jsonChange struct {
 	jsonResource
-	Effect string      `json:"effect"`
-	Edits  []jsonEdit  `json:"edits"`
-	Groups []jsonGroup `json:"groups"`
+	Effect       string      `json:"effect"`
+	Edits        []jsonEdit  `json:"edits"`
+	Groups       []jsonGroup `json:"groups"`
+	ProgramEdits []string    `json:"programEdits,omitempty"`
 }
 
 type jsonEdit struct {
-	Path     string `json:"path"`
-	Key      string `json:"key"`
-	Value    string `json:"value"`
-	Deferred bool   `json:"deferred,omitzero"`
+	Path     string  `json:"path"`
+	Key      string  `json:"key"`
+	Value    string  `json:"value"`
+	Deferred bool    `json:"deferred,omitzero"`
+	Was      *string `json:"was,omitzero"`
+	From     string  `json:"from,omitzero"`
+	Removed  bool    `json:"removed,omitzero"`
+}
+
+type jsonDoubt struct {
+	jsonResource
+	Reason string `json:"reason"`
+	Blocks bool   `json:"blocks"`
 }
 
 type jsonGroup struct {
@@ -49,17 +59,24 @@ type jsonPlannedStack struct {
 
 func planJSON(w io.Writer, forecast *plan.Plan) error {
 	document := struct {
-		Changes []jsonChange       `json:"changes"`
-		Refused []jsonSkip         `json:"refused"`
-		Skipped []jsonSkip         `json:"skipped"`
-		Stacks  []jsonPlannedStack `json:"stacks"`
-		Errors  []jsonError        `json:"errors"`
-		Summary plan.Counts        `json:"summary"`
-	}{Errors: jsonErrors(forecast.Unread), Summary: plan.Count(forecast.Stacks...)}
+		Changes      []jsonChange       `json:"changes"`
+		Refused      []jsonSkip         `json:"refused"`
+		Skipped      []jsonSkip         `json:"skipped"`
+		Doubts       []jsonDoubt        `json:"doubts"`
+		Limits       []string           `json:"limits"`
+		Excludes     []string           `json:"unusedExcludes"`
+		SkippedFiles []jsonError        `json:"skippedFiles"`
+		Stacks       []jsonPlannedStack `json:"stacks"`
+		Errors       []jsonError        `json:"errors"`
+		Summary      plan.Counts        `json:"summary"`
+	}{
+		Limits: planLimits(forecast), Excludes: forecast.UnusedExcludes, SkippedFiles: jsonSkipped(forecast.Unread),
+		Errors: jsonErrors(forecast.Unread), Summary: plan.Count(forecast.Stacks...),
+	}
 	for _, stack := range forecast.Stacks {
 		document.Stacks = append(document.Stacks, jsonPlannedStack{stack.Name, stack.File, plan.Count(stack), stack.Incomplete})
 		for _, change := range stack.Changes {
-			entry := jsonChange{jsonResource: inStack(stack.Name, change.Resource), Effect: effects[change.Effect].name}
+			entry := jsonChange{jsonResource: inStack(stack.Name, change.Resource), Effect: effects[change.Effect].name, ProgramEdits: change.ProgramEdits}
 			for _, edit := range change.Edits {
 				entry.Edits = append(entry.Edits, jsonEdit(edit))
 			}
@@ -70,6 +87,9 @@ func planJSON(w io.Writer, forecast *plan.Plan) error {
 		}
 		for _, refusal := range stack.Refusals {
 			document.Refused = append(document.Refused, jsonSkip{jsonResource: inStack(stack.Name, refusal.Resource), Reason: refusal.Message})
+		}
+		for _, doubt := range stack.Doubts {
+			document.Doubts = append(document.Doubts, jsonDoubt{inStack(stack.Name, doubt.Resource), doubt.Reason, doubt.Blocks})
 		}
 		for _, skip := range stack.Skips {
 			document.Skipped = append(document.Skipped, jsonSkip{inStack(stack.Name, skip.Resource), skip.Path, skip.Key, skip.Reason})

@@ -22,11 +22,13 @@ type Group struct {
 
 // version is a launch template that would get a new version.
 type version struct {
-	change          *Change
-	stack, id, name string
+	change               *Change
+	stack, urn, id, name string
 	// latest and byDefault are its versions today, or "" where the state does not have them.
 	latest, byDefault string
 	becomesDefault    bool
+	// previewed is set where a preview has shown the new version to the template's users.
+	previewed bool
 }
 
 type kind int
@@ -39,6 +41,8 @@ const (
 	resting
 	// single is an instance or a Batch environment.
 	single
+	// fleet is an EC2 fleet or a Spot fleet.
+	fleet
 )
 
 // user is a reference to a launch template. It holds no properties, so that it can outlive its stack.
@@ -50,11 +54,13 @@ type user struct {
 	version                  string
 	versionUnknown, ignored  bool
 	dependencies             []string
+	// previewedKnown is set where a preview knows all of the reference.
+	previewedKnown bool
 }
 
 func (v version) reach(u user) {
 	outcome, reason := v.judge(u)
-	if u.kind == single && outcome != Stays {
+	if (u.kind == single || u.kind == fleet) && outcome != Stays {
 		outcome, reason = MayRoll, reason+"; a change of version can replace it"
 	}
 	v.change.add(Group{u.Resource, u.stack, outcome, reason})
@@ -74,17 +80,21 @@ func (v version) judge(u user) (Outcome, string) {
 	case byDefault && !v.becomesDefault:
 		return Stays, "it uses the default version, and the template does not set updateDefaultVersion"
 	case (byDefault || u.version == "$Latest") && u.kind == refreshing:
-		return Stays, "its version is an alias, so its inputs do not change and no refresh starts; later instances get the tags"
+		return Stays, "its version is an alias, so its inputs do not change and no refresh starts; later instances get the new version"
+	case (byDefault || u.version == "$Latest") && u.kind == fleet:
+		return Stays, "its version is an alias, so its inputs do not change; later instances get the new version"
 	case byDefault || u.version == "$Latest":
 		return MayRoll, "its version is an alias, which AWS reads back as a number, so a later update can move it"
 	case v.latest == "":
 		return MayRoll, "the state does not have the template's latest version"
 	case u.version != v.latest && (u.version != v.byDefault || !v.becomesDefault):
-		return Stays, "it stays on an earlier version, which lacks the tags"
+		return Stays, "it stays on an earlier version"
 	case u.stack != v.stack:
 		return MayRoll, "it is on the version that moves, and follows at its own stack's next update unless the number is fixed"
-	case !slices.Contains(u.dependencies, v.change.URN):
+	case !slices.Contains(u.dependencies, v.urn):
 		return MayRoll, "it is on the version that moves, but state cannot tell whether the number is fixed or looked up"
+	case v.previewed && u.previewedKnown:
+		return Stays, "the preview shows that its version is fixed"
 	case u.kind == refreshing:
 		return Rolls, "it follows the template's version, which starts its instanceRefresh"
 	}

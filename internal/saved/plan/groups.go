@@ -3,58 +3,54 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 	"github.com/plumbline-iac/plumbline/internal/saved/state"
+	"github.com/plumbline-iac/plumbline/internal/tags"
 )
 
-// otherUsers are the types, beside groups, that a new template version can disturb, and where they name the template.
-var otherUsers = map[string][]string{
-	"aws:ec2/instance:Instance":                       {"launchTemplate"},
-	"aws:ec2/spotInstanceRequest:SpotInstanceRequest": {"launchTemplate"},
-	"aws:batch/computeEnvironment:ComputeEnvironment": {"computeResources", "launchTemplate"},
-	"aws-native:ec2:Instance":                         {"launchTemplate"},
-	"aws-native:batch:ComputeEnvironment":             {"computeResources", "launchTemplate"},
-}
-
-// findGroups gives each change the groups of this stack that it reaches.
-func (s *Stack) findGroups(saved *state.Stack, changes map[string]*Change) {
-	linked := groups.Link(saved.Checked())
-	// A group that does not exist yet has no nodes, and one that is only read is another stack's to update.
-	idle := map[string]bool{}
+// findGroups gives each change the groups of this stack that it reaches. It links what is deployed, since only that has
+// version numbers.
+func (s *Stack) findGroups(saved *state.Stack, changes map[*state.Resource]*Change) {
+	var existing []*check.Resource
+	planned := map[*check.Resource]*state.Resource{}
 	for _, resource := range saved.Resources {
-		if resource.New || resource.External {
-			idle[resource.URN] = true
-		} else if path, uses := otherUsers[resource.Type]; uses {
-			if reference := prop.Root(resource.Inputs).Get(path...); reference.Set() {
-				s.strangers = append(s.strangers, s.user(&resource.Resource, single, reference))
-			}
+		// One that is only read is another stack's to update.
+		if now := deployed(resource); now != nil && !resource.External {
+			existing, planned[&now.Resource] = append(existing, &now.Resource), resource
 		}
 	}
+	linked := groups.Link(existing)
 	versions := map[*groups.Template]version{}
 	for _, template := range linked.Templates {
-		if change := changes[template.URN]; change != nil && change.Effect >= NewTemplateVersion {
-			versions[template] = newVersion(s, template, change)
+		if change := changes[planned[template.Resource]]; change != nil && change.Effect >= NewTemplateVersion {
+			versions[template] = newVersion(s, template, planned[template.Resource], change)
 			s.versions = append(s.versions, versions[template])
 		}
 	}
-	for _, group := range linked.Groups {
-		if idle[group.URN] {
-			continue
-		}
+	for _, group := range slices.Concat(linked.Groups, linked.Others) {
+		resource := planned[group.Resource]
 		for _, use := range group.Uses {
-			user := s.user(group.Resource, kindOf(group), use.Node)
+			user := s.user(group, resource, use.Node)
 			if next, changes := versions[use.Template]; changes {
 				next.reach(user)
-			} else if use.Template == nil || idle[use.Template.URN] {
+			} else if use.Template == nil {
 				s.strangers = append(s.strangers, user)
 			}
 		}
-		if change := changes[group.URN]; change != nil && refreshesOnTags(group) {
+		if change := changes[resource]; change != nil && len(change.Edits) > 0 && refreshesOn(prop.Root(resource.Inputs), "tags") {
 			change.add(Group{change.Resource, s.Name, Rolls, "its instanceRefresh has tags among its triggers"})
+		}
+	}
+	for resource, change := range changes {
+		if tags.NodeClassKind(resource.Type) != "" && len(change.Edits) > 0 && deployed(resource) != nil {
+			change.add(Group{change.Resource, s.Name, Rolls, "a change to a node class's tags replaces each of its nodes"})
+		}
+		for i := range change.Groups {
+			change.Groups[i].Stack = s.Name
 		}
 	}
 }
@@ -91,47 +87,44 @@ func (c *Change) add(group Group) {
 	}
 }
 
-func kindOf(group *groups.Group) kind {
-	switch refresh := group.Props.Get("instanceRefresh"); {
+func kindOf(group *groups.Group, inputs prop.Node) kind {
+	switch refresh := inputs.Get("instanceRefresh"); {
 	case group.Managed:
 		return managed
+	case group.Role == compute.Fleet:
+		return fleet
+	case group.Role != compute.AutoscalingGroup:
+		return single
 	case refresh.Set(), refresh.Unknown():
 		return refreshing
 	}
 	return resting
 }
 
-// refreshesOnTags takes the provider's name for the property, "tag", and Pulumi's.
-func refreshesOnTags(group *groups.Group) bool {
-	for _, trigger := range group.Props.Get("instanceRefresh", "triggers").Items() {
-		if slices.Contains([]string{"tag", "tags"}, trigger.Str()) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *Stack) user(resource *check.Resource, of kind, reference prop.Node) user {
-	property, _, _ := strings.Cut(reference.Path(), ".")
-	number := reference.Get("version")
-	return user{
-		Resource: Resource{resource.URN, resource.Type, resource.Name}, stack: s.Name, kind: of,
+// user describes a deployed group's reference. planned is the same group as the input has it.
+func (s *Stack) user(group *groups.Group, planned *state.Resource, reference prop.Node) user {
+	number, inputs := reference.Get("version"), prop.Root(planned.Inputs)
+	u := user{
+		Resource: Resource{planned.URN, planned.Type, planned.Name}, stack: s.Name, kind: kindOf(group, inputs),
 		templateID:   cmp.Or(reference.Get("id").Str(), reference.Get("launchTemplateId").Str()),
 		templateName: cmp.Or(reference.Get("name").Str(), reference.Get("launchTemplateName").Str()),
 		version:      number.Str(), versionUnknown: number.Unknown(),
-		ignored:      number.Path() != "" && prop.Ignored(resource.IgnoreChanges, number.Path(), false),
-		dependencies: resource.PropertyDependencies[property],
+		ignored:      number.Path() != "" && prop.Ignored(planned.IgnoreChanges, number.Path(), false),
+		dependencies: group.PropertyDependencies[topLevel(reference.Path())],
 	}
+	u.previewedKnown = planned.Before != nil && !inputs.Get(topLevel(reference.Path())).Value().HasComputed()
+	return u
 }
 
-func newVersion(stack *Stack, template *groups.Template, change *Change) version {
+func newVersion(stack *Stack, template *groups.Template, planned *state.Resource, change *Change) version {
 	output := func(classic, native string) string {
 		return cmp.Or(template.Output(classic).Str(), template.Output(native).Str())
 	}
 	return version{
-		change: change, stack: stack.Name,
-		id: output("launchTemplateId", "id"), name: output("name", "launchTemplateName"),
+		change: change, stack: stack.Name, urn: template.URN,
+		previewed: len(change.ProgramEdits) > 0,
+		id:        output("launchTemplateId", "id"), name: output("name", "launchTemplateName"),
 		latest: output("latestVersion", "latestVersionNumber"), byDefault: output("defaultVersion", "defaultVersionNumber"),
-		becomesDefault: template.Props.Get("updateDefaultVersion").Str() == "true",
+		becomesDefault: prop.Root(planned.Inputs).Get("updateDefaultVersion").Str() == "true",
 	}
 }

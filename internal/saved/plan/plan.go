@@ -1,15 +1,17 @@
 // Package plan says what auto-tagging would change in saved stacks, and how disruptive each change would be.
+//
+// For each resource it works out what the program asks for, merges the config into that, and compares the result with
+// what is deployed. A preview holds the program's inputs. In an export they are what is left once the old config's
+// tags are taken out.
 package plan
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/plumbline-iac/plumbline/autotag"
-	"github.com/plumbline-iac/plumbline/internal/aws/catalogue"
-	"github.com/plumbline-iac/plumbline/internal/base/credential"
-	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/saved/state"
-	"github.com/plumbline-iac/plumbline/internal/tags/settings"
 )
 
 // Effect is how disruptive a change is. A greater one is worse.
@@ -26,6 +28,14 @@ const (
 // Plan is the forecast for the stacks of one run.
 type Plan struct {
 	Stacks []*Stack
+	// Warnings are about tags whose variables have no value.
+	Warnings []string
+	// UnusedExcludes are the config's patterns that match no resource.
+	UnusedExcludes []string
+	// FromUnknown is set where an export was planned without the config that it was deployed with.
+	FromUnknown bool
+	// Uncovers is set where the old config may have hidden tags of the program's own that the new one lets through.
+	Uncovers bool
 	state.Unread
 }
 
@@ -33,13 +43,17 @@ type Plan struct {
 type Stack struct {
 	Name, File string
 	Resources  int
+	Preview    bool
 	// Incomplete says why a preview lacks some resources.
 	Incomplete string
 	Changes    []*Change
 	Skips      []Skip
 	// Refusals are tags that AWS would reject, or conflicts that are set to be errors. They would block the update.
 	Refusals []Refusal
+	Doubts   []Doubt
 
+	uncovered          bool
+	warnings, excludes map[string]bool
 	// versions are the stack's templates that get a new version, and strangers its users of templates that it may not have.
 	versions  []version
 	strangers []user
@@ -53,15 +67,22 @@ type Change struct {
 	Resource
 	Effect Effect
 	Edits  []Edit
+	// ProgramEdits are the inputs, other than tags, that a preview shows the program to change.
+	ProgramEdits []string
 	// Groups are those that the change reaches, whether they would roll or not.
 	Groups []Group
 }
 
-// Edit is one tag that would be added or overwritten. Key is "" for a map that becomes a list, or another setting.
+// Edit is one tag that would be added, changed or removed. Key is "" for a setting, or for tags whose keys are unknown.
 type Edit struct {
 	Path, Key, Value string
 	// Deferred marks a value that only a deployment knows.
 	Deferred bool
+	// Was is the deployed value, where the tag has one.
+	Was *string
+	// From is the old spelling that a rename takes the value from.
+	From    string
+	Removed bool
 }
 
 // Skip is something that would be left alone.
@@ -76,59 +97,49 @@ type Refusal struct {
 	Message string
 }
 
+// Doubt is a resource that may be disturbed in a way that the input cannot show.
+type Doubt struct {
+	Resource
+	Reason string
+	// Blocks is set where the config is known to touch the tags in doubt.
+	Blocks bool
+}
+
 // Run forecasts every stack in the inputs.
 func (p *Planner) Run(inputs state.Inputs) *Plan {
-	plan := &Plan{}
+	plan := &Plan{UnusedExcludes: slices.Clone(p.to.exclude.Patterns())}
 	plan.Stacks, plan.Unread = state.Map(inputs, p.stack)
 	plan.linkStrangers()
+	warnings := map[string]bool{}
+	for _, stack := range plan.Stacks {
+		maps.Copy(warnings, stack.warnings)
+		plan.UnusedExcludes = slices.DeleteFunc(plan.UnusedExcludes, func(pattern string) bool { return stack.excludes[pattern] })
+		plan.Uncovers = plan.Uncovers || stack.uncovered
+		plan.FromUnknown = plan.FromUnknown || p.from == nil && !stack.Preview
+	}
+	plan.Warnings = slices.Sorted(maps.Keys(warnings))
 	return plan
 }
 
 func (p *Planner) stack(file string, saved *state.Stack) *Stack {
-	stack := &Stack{Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Incomplete: saved.Incomplete}
-	disturbed := map[string]*Change{}
+	stack := &Stack{
+		Name: cmp.Or(saved.Name, file), File: file, Resources: len(saved.Resources), Incomplete: saved.Incomplete,
+		Preview: saved.Preview, warnings: map[string]bool{}, excludes: map[string]bool{},
+	}
+	f := forecast{Planner: p, Stack: stack, deployment: saved.Deployment()}
+	f.holdsOldTags = p.from != nil && (!saved.Preview || f.ranUnderOldConfig(saved))
+	disturbed := map[*state.Resource]*Change{}
 	for _, resource := range saved.Resources {
-		if resource.External || !catalogue.IsAWS(resource.Type) {
+		if resource.External {
 			continue
 		}
-		named := Resource{resource.URN, resource.Type, resource.Name}
-		if p.exclude.Match(resource.Type, resource.URN) {
-			stack.Skips = append(stack.Skips, Skip{named, autotag.Skip{Reason: "it is excluded", Routine: true}})
-			continue
-		}
-		result, _, err := p.auto.Merge(p.deployment, &resource.Resource)
-		for _, refusal := range settings.Refusals(err) {
-			stack.Refusals = append(stack.Refusals, Refusal{named, credential.Redact(refusal.Error())})
-		}
-		for _, skip := range result.Skips {
-			stack.Skips = append(stack.Skips, Skip{named, skip})
-		}
-		if len(result.Changes) > 0 {
-			change := p.change(named, resource, result.Changes)
+		if change := f.resource(resource); change != nil {
 			stack.Changes = append(stack.Changes, change)
-			if !resource.New {
-				disturbed[resource.URN] = change
-			}
+			disturbed[resource] = change
 		}
 	}
 	stack.findGroups(saved, disturbed)
 	return stack
-}
-
-func (p *Planner) change(named Resource, resource *state.Resource, changes []autotag.Change) *Change {
-	change := &Change{Resource: named}
-	for _, edit := range changes {
-		value := prop.At(edit.Path, edit.Value)
-		change.Edits = append(change.Edits, Edit{edit.Path, edit.Key, credential.Redact(value.Str()), value.Unknown()})
-		switch {
-		case resource.New:
-		case edit.Effect == autotag.Replacement, prop.IgnoredKey(resource.ReplaceOnChanges, edit.Path, edit.Key):
-			change.Effect = Replacement
-		case edit.Effect == autotag.NewTemplateVersion:
-			change.Effect = max(change.Effect, NewTemplateVersion)
-		}
-	}
-	return change
 }
 
 // Counts sums up a stack or a run. A resource counts once, under its worst effect.
@@ -139,7 +150,15 @@ type Counts struct {
 	NodeRoll           int `json:"nodeRoll"`
 	Replacement        int `json:"replacement"`
 	Refused            int `json:"refused"`
+	// Unknown counts the doubts that block.
+	Unknown int `json:"unknown"`
 }
+
+// Changed counts the resources that would change.
+func (c Counts) Changed() int { return c.InPlace + c.NewTemplateVersion + c.NodeRoll + c.Replacement }
+
+// Disruptive reports whether nodes may roll or a resource may be replaced.
+func (c Counts) Disruptive() bool { return c.NodeRoll+c.Replacement+c.Unknown > 0 }
 
 // Count sums up stacks.
 func Count(stacks ...*Stack) Counts {
@@ -150,6 +169,11 @@ func Count(stacks ...*Stack) Counts {
 		counts.Refused += len(stack.Refusals)
 		for _, change := range stack.Changes {
 			*byEffect[change.Effect]++
+		}
+		for _, doubt := range stack.Doubts {
+			if doubt.Blocks {
+				counts.Unknown++
+			}
 		}
 	}
 	return counts

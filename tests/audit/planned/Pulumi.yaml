@@ -1,0 +1,2 @@
+name: planned
+runtime: go
