@@ -26,10 +26,10 @@ func (a *Auditor) Judge(file string, saved *state.Stack) *Stack {
 	}
 	// A deployment runs no resource check or remediation on what the program only reads.
 	managed := func(i int) bool { return !saved.Resources[i].External }
-	var result check.Result
+	var panics check.Result
 	// Saved state is judged as it is. A preview is of a deployment yet to come, in which the remediations will run.
 	if saved.Preview && a.runner.Remediates() {
-		result, _ = inBatches(len(resources), func(i int, result *check.Result, _ *Coverage) {
+		panics, _ = inBatches(len(resources), func(i int, result *check.Result, _ *Coverage) {
 			if managed(i) {
 				resources[i] = a.remediated(deployment, resources[i], result)
 			}
@@ -37,13 +37,13 @@ func (a *Auditor) Judge(file string, saved *state.Stack) *Stack {
 	}
 	stackWide := make(chan check.Result)
 	go func() { stackWide <- a.runner.Stack(deployment, resources) }()
-	own, coverage := inBatches(len(resources), func(i int, result *check.Result, coverage *Coverage) {
+	result, coverage := inBatches(len(resources), func(i int, result *check.Result, coverage *Coverage) {
 		if managed(i) {
 			result.Add(a.runner.Resource(deployment, resources[i]))
 			coverage.Add(a.coverage.of(deployment, resources[i]))
 		}
 	})
-	result.Add(own)
+	result.Add(panics)
 	result.Add(<-stackWide)
 	slices.SortStableFunc(result.Unchecked, func(a, b check.Unchecked) int { return strings.Compare(a.URN, b.URN) })
 	stack := &Stack{
@@ -85,6 +85,11 @@ func inBatches(count int, judge func(int, *check.Result, *Coverage)) (result che
 		})
 	}
 	_ = group.Wait()
+	var findings int
+	for _, batch := range batches {
+		findings += len(batch.Findings)
+	}
+	result.Findings = make([]check.Finding, 0, findings)
 	for _, batch := range batches {
 		result.Add(batch.Result)
 		coverage.Add(batch.Coverage)

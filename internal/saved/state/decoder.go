@@ -112,7 +112,7 @@ func (d *decoder) texts(what string) ([]string, error) {
 	var texts []string
 	err := d.array(what, func() error {
 		text, err := d.text(what)
-		texts = append(texts, text)
+		texts, d.weight = append(texts, text), d.weight+1
 		return err
 	})
 	return texts, err

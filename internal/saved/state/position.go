@@ -88,8 +88,11 @@ func (r *Resource) Source(find func(urn string) *Resource) Position {
 			best = nearer(best, ancestor.position)
 		}
 	}
+	if nearnessOf(best) == inLibrary {
+		return Position{}
+	}
 	parsed, err := url.Parse(best)
-	if err != nil || nearnessOf(best) == inLibrary {
+	if err != nil {
 		return Position{}
 	}
 	position := Position{File: strings.TrimPrefix(parsed.Path, "/")}
