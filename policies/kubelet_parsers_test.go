@@ -24,7 +24,7 @@ var cleanKubeletFlags = []string{
 	"--max-pods=110\n--node-labels=team=web,tier=1\n--v 2\n",
 	"--register-with-taints=gpu=true:NoSchedule,example.com/spot:NoExecute\n--fail-swap-on=false\n",
 	"--kube-reserved cpu=250m,memory=1Gi\n--eviction-hard=memory.available<500Mi,nodefs.available<10%\n-v=4\n",
-	"--feature-gates=RotateKubeletServerCertificate=true\n--rotate-certificates\n--image-minimum-gc-age 2m\n",
+	"--feature-gates=RotateKubeletServerCertificate=true\n--rotate-certificates\n--minimum-image-ttl-duration 2m\n",
 	"--cluster-dns=10.100.0.10,10.100.0.11\n--address 0.0.0.0\n--pod-max-pids=4096\n--serialize_image_pulls=0\n",
 	"--reserved-memory=0:memory=1Gi,hugepages-2Mi=4Mi\n--cpu-manager-policy static\n--vmodule=server=3\n",
 	"--image-credential-provider-config /etc/a.json\n--housekeeping-interval=10s\n--cpu-manager-policy-options=full-pcpus-only=true\n",

@@ -61,12 +61,12 @@
       instance: {environment: {default: {PORT: 80}}}
       featureGates: {FastImagePull: "true"}
   want: ['lt mandatory: name is a boolean', 'lt mandatory: id is a number', 'lt mandatory: flags is a string, not a list', 'lt mandatory: config: |', 'lt mandatory: environment.*.* is a number', 'lt mandatory: without quotes']
-- {name: a repeated key, userData: "@CLUSTER@\nspec:\n  kubelet: {}\n", want: ['lt mandatory: line 9: key "spec" is repeated']}
-- {name: a second document, userData: "@CLUSTER@\n---\nkind: NodeConfig\n", want: ['lt mandatory: reads only the first']}
-- {name: not YAML, userData: "@CLUSTER@\n   kubelet: {}\n", want: ['lt mandatory: not valid YAML']}
+- {name: a repeated key, userData: "@CLUSTER@\nspec:\n  kubelet: {}\n", want: ['lt mandatory: line 9: key "spec" is repeated'], unchecked: could not be read}
+- {name: a second document, userData: "@CLUSTER@\n---\nkind: NodeConfig\n", want: ['lt mandatory: reads only the first'], unchecked: could not be read}
+- {name: not YAML, userData: "@CLUSTER@\n   kubelet: {}\n", want: ['lt mandatory: not valid YAML'], unchecked: could not be read}
 - {name: no apiVersion, group: default, userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\nkind: Nodeconfig\n--B--", want: ['lt mandatory: has no apiVersion', 'lt mandatory: kind is "Nodeconfig"']}
-- {name: an empty part, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n\n--B--", want: ['lt mandatory: is empty']}
-- {name: a nested part, userData: "Content-Type: multipart/mixed; boundary=A\n\n--A\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n--B--\n--A--", want: ['lt mandatory: not a top-level part']}
+- {name: an empty part, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n\n--B--", want: ['lt mandatory: is empty'], unchecked: could not be read}
+- {name: a nested part, userData: "Content-Type: multipart/mixed; boundary=A\n\n--A\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n--B--\n--A--", want: ['lt mandatory: not a top-level part'], unchecked: could not be read}
 - name: a part in base64 is read
   group: default
   userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\nYXBpVmVyc2lvbjogdjEKa2luZDogTm9kZUNvbmZpZwo=\n--B--"
@@ -122,7 +122,8 @@
   userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: shop, apiServerEndpoint: 'https://a.eks.amazonaws.com', certificateAuthority: '@CA@', cidr: 10.0.0.0/16}\n"
   resources: [{name: c, type: Cluster, inputs: {name: shop}, outputs: {endpoint: "https://b.eks.amazonaws.com"}}]
   want: ['lt advisory: not that of cluster "c"']
+  unchecked: service range is not known
 - {name: a certificate as PEM, userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: a, apiServerEndpoint: 'https://a', certificateAuthority: '-----BEGIN CERTIFICATE-----', cidr: 10.0.0.0/16}\n", want: ['lt mandatory: is PEM text']}
 - {name: a certificate encoded twice, userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  cluster: {name: a, apiServerEndpoint: 'https://a', certificateAuthority: TFMwdExTMUNSVWRKVGc9PQ==, cidr: 10.0.0.0/16}\n", want: ['lt mandatory: encoded twice']}
 - {name: evenly indented YAML, group: default, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n  apiVersion: node.eks.aws/v1alpha1\n  kind: NodeConfig\n--B--"}
-- {name: an indented document marker, group: default, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n  ---\n  apiVersion: node.eks.aws/v1alpha1\n  kind: NodeConfig\n--B--", want: ['lt mandatory: not valid YAML']}
+- {name: an indented document marker, group: default, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n  ---\n  apiVersion: node.eks.aws/v1alpha1\n  kind: NodeConfig\n--B--", want: ['lt mandatory: not valid YAML'], unchecked: could not be read}

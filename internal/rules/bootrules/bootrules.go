@@ -16,5 +16,7 @@ func All() []check.Policy {
 		nodeadmConfig,
 		eksBootstrap,
 		eksLaunchTemplate,
+		eksNodeGroup,
+		ecsBootstrap,
 	}
 }

@@ -35,7 +35,7 @@ func compareWithClusters(pass *check.Pass, stack *check.Stack, stated func(userD
 				case cluster != nil:
 					compareWithCluster(pass, data, values, cluster)
 				case values.CIDR != nil && !values.OwnDNS && vpcRanges[values.CIDR.Text] && !slices.Contains(defaultServiceRanges, values.CIDR.Text):
-					pass.Report(values.CIDR.Likely("the CIDR "+values.CIDR.Quoted()+" is a VPC's range", noDNS, "use the cluster's service range"))
+					pass.Report(values.CIDR.Rule("service-range").Likely("the CIDR "+values.CIDR.Quoted()+" is a VPC's range", noDNS, "use the cluster's service range"))
 				}
 			}
 		}
@@ -49,7 +49,7 @@ func clusterOf(pass *check.Pass, linked *groups.Fleet, template *groups.Template
 			continue
 		}
 		if name := use.Group.Props.Get("clusterName"); values.Name != nil && name.Set() && name.Str() != values.Name.Text {
-			pass.Report(values.Name.Finding(
+			pass.Report(values.Name.Rule("other-cluster").Finding(
 				fmt.Sprintf("the cluster's name is %s here, but %s on node group %q", values.Name.Quoted(), name.Quoted(), use.Group.Name),
 				"the node's token will be refused", "use the cluster's name output, which may have a suffix"))
 			return nil, false
@@ -74,7 +74,7 @@ func compareWithCluster(pass *check.Pass, data userData, values kubelet.Cluster,
 	// A proxy or a private name may stand in for the endpoint, and a bundle for the CA, so only another cluster's is reported.
 	if endpoint := cluster.Output("endpoint"); values.Endpoint != nil && endpoint.Set() && strings.Contains(values.Endpoint.Text, ".eks.amazonaws.com") &&
 		!strings.HasPrefix(strings.ToLower(values.Endpoint.Text), strings.ToLower(endpoint.Str())) {
-		pass.Report(values.Endpoint.Likely(fmt.Sprintf("the endpoint is not that of cluster %q", cluster.Name), kubelet.NoJoin, "use the cluster's endpoint output"))
+		pass.Report(values.Endpoint.Rule("other-endpoint").Likely(fmt.Sprintf("the endpoint is not that of cluster %q", cluster.Name), kubelet.NoJoin, "use the cluster's endpoint output"))
 	}
 	serviceRange := cluster.Output("kubernetesNetworkConfig", "serviceIpv6Cidr")
 	if !serviceRange.Set() {
@@ -87,14 +87,14 @@ func compareWithCluster(pass *check.Pass, data userData, values kubelet.Cluster,
 		pass.Unchecked(data.resource, data.Node.Path(), "the cluster's service range is not known yet")
 	case values.CIDR != nil:
 		if got, _ := kubelet.DNSAddress(values.CIDR.Text); got != want {
-			finding := values.CIDR.Finding(fmt.Sprintf("the CIDR is %s, but the service range of cluster %q is %s", values.CIDR.Quoted(), cluster.Name, serviceRange.Quoted()),
+			finding := values.CIDR.Rule("service-range").Finding(fmt.Sprintf("the CIDR is %s, but the service range of cluster %q is %s", values.CIDR.Quoted(), cluster.Name, serviceRange.Quoted()),
 				noDNS, "use the service range")
 			// An IPv6 cluster's range is not known before it exists.
 			finding.Likely = got.Is6() && !want.Is6()
 			pass.Report(finding)
 		}
 	case known && guessesDNS(data, values) && !slices.Contains(defaultServiceRanges, serviceRange.Str()):
-		pass.Report(values.Endpoint.Finding(fmt.Sprintf("bootstrap.sh will guess the DNS address, but the service range of cluster %q is %s", cluster.Name, serviceRange.Quoted()),
+		pass.Report(values.Endpoint.Rule("guessed-dns").Finding(fmt.Sprintf("bootstrap.sh will guess the DNS address, but the service range of cluster %q is %s", cluster.Name, serviceRange.Quoted()),
 			noDNS, "pass --service-ipv4-cidr or --dns-cluster-ip"))
 	}
 }

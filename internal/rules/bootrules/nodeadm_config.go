@@ -1,7 +1,11 @@
 package bootrules
 
 import (
+	"cmp"
+	"math"
+
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/eks"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/stringified"
 	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
@@ -12,14 +16,19 @@ var nodeadmConfig = check.Policy{
 	Name:        "nodeadm-config",
 	Description: "A NodeConfig must be one that AL2023's nodeadm accepts and reads as it was meant.",
 	Details: "It merges the NodeConfig parts as nodeadm does, and reports:\n\n" +
-		"- YAML that does not parse, a wrong `apiVersion` or `kind`, and a value of the wrong YAML 1.1 type, such as `name: on`\n" +
+		"- YAML that does not parse, or JSON where the part starts with `{`; a wrong `apiVersion` or `kind`, and a value of the wrong YAML 1.1 type, such as `name: on`\n" +
 		"- what nodeadm drops without a word: a misspelt or misplaced field, a repeated key, a second document. A field that is merely unknown " +
 		"may be newer than this check, so it is likely\n" +
 		"- missing cluster fields, where EKS does not supply them\n" +
 		"- an endpoint that is not https, a CA that is not a certificate, and a name or CIDR that is not the cluster's\n" +
-		"- node labels that the kubelet refuses, in `--node-labels` and in a node group's `labels`\n\n" +
-		"Needs the whole stack: the comparison with the cluster, and missing fields in a template that names no image.",
-	RemediationSteps: "Mend the field that the finding names. In Go, userdata.AL2023 writes the NodeConfig from the cluster's Outputs.",
+		"- the kubelet's flags: a value that its parser refuses, a stray word, a label or a taint that it refuses, and taints that replace others. " +
+		"A flag that is unknown or was removed is likely\n" +
+		"- `spec.kubelet.config`: a value of the wrong type. An unknown field, signal or quantity is likely\n" +
+		"- `spec.containerd.config`: TOML that does not parse. Registry mirrors beside nodeadm's `config_path`, and tables that containerd will not read, are likely\n" +
+		"- labels that the kubelet refuses in a node group's `labels`\n\n" +
+		"The kubelet's flags and settings come from Kubernetes's source, from 1.23 on.\n\n" +
+		"Needs the whole stack: the comparison with the cluster, flags removed since 1.32, and missing fields in a template that names no image.",
+	RemediationSteps: "Mend the field that the finding names. Plumbline's AL2023 builder writes the NodeConfig from the cluster's Outputs.",
 	ChecksUserData:   true,
 	Severity:         check.Critical,
 	Level:            check.Mandatory,
@@ -30,6 +39,7 @@ var nodeadmConfig = check.Policy{
 		},
 		Stack: func(pass *check.Pass, stack *check.Stack) {
 			readerDependent(missingClusterFields).checkStack(pass, stack)
+			checkRemovedFlags(pass, stack)
 			compareWithClusters(pass, stack, func(data userData) []kubelet.Cluster {
 				if data.nodeConfig == nil {
 					return nil
@@ -62,11 +72,42 @@ func missingClusterFields(data userData, r reader) []check.Finding {
 	if len(missing) == 0 || !r.Alone() && (!some || !data.Image.Unknown()) {
 		return nil
 	}
-	finding := data.nodeConfig.ClusterPosition().Finding("spec.cluster has no "+prop.Plural("field", missing),
+	finding := data.nodeConfig.ClusterPosition().Rule("missing-field", missing...).Finding("spec.cluster has no "+prop.Plural("field", missing),
 		"EKS merges nothing where an image is named or the group is self-managed, so nodeadm will fail", "add the cluster's values")
 	// A script may add the rest, and so may EKS if the image turns out to be empty.
 	finding.Likely = !r.Alone() || data.Mentions("nodeadm.d", "nodeadm init")
 	return []check.Finding{finding}
+}
+
+// checkRemovedFlags holds the kubelet's flags against the release that a node group runs, or else its cluster.
+func checkRemovedFlags(pass *check.Pass, stack *check.Stack) {
+	linked := groups.Of(stack)
+	for _, template := range linked.Templates {
+		for _, data := range userDataOf(template.Resource) {
+			if data.nodeConfig == nil || len(data.nodeConfig.Flags.RemovedBy(math.MaxInt)) == 0 {
+				continue
+			}
+			if minor := newestRelease(linked, template); minor > 0 {
+				reportAll(pass, data.nodeConfig.Flags.RemovedBy(minor))
+			} else {
+				pass.Unchecked(data.resource, data.Node.Path(), "recent kubelets lack one of its flags, and the node's release is not known")
+			}
+		}
+	}
+}
+
+// newestRelease returns the latest minor release of Kubernetes that a template's nodes run, or 0 if none is known.
+func newestRelease(linked *groups.Fleet, template *groups.Template) (newest int) {
+	for _, use := range template.Uses {
+		version := cmp.Or(use.Group.Props.Get("version").Str(), use.Group.Output("version").Str())
+		if cluster := cmp.Or(use.Group.Cluster, linked.ClusterBehind(template)); version == "" && cluster != nil {
+			version = cluster.Output("version").Str()
+		}
+		if minor, known := eks.Minor(version); known && use.Unusable() == "" {
+			newest = max(newest, minor)
+		}
+	}
+	return newest
 }
 
 // checkGroupLabels covers the labels that EKS writes into its own bootstrap.
@@ -80,7 +121,7 @@ func checkGroupLabels(pass *check.Pass, resource *check.Resource) {
 	}
 	for key, value := range labels.Entries() {
 		if why, fix := kubelet.RefusedLabel(key, value.Str()); why != "" && !stringified.In(key+" "+value.Str()) {
-			pass.Report(check.Finding{Path: value.Path(), Fault: "node label " + prop.Quote(key, labels.Secret()) + " " + why, Effect: kubelet.Exits, Fix: fix})
+			pass.Report(check.Finding{Rule: "node-label", Path: value.Path(), Fault: "node label " + prop.Quote(key, labels.Secret()) + " " + why, Effect: kubelet.Exits, Fix: fix})
 		}
 	}
 }
