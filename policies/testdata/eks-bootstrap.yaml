@@ -7,8 +7,8 @@
 - {name: a bare NodeConfig where EKS merges, group: default, userData: "@CLUSTER@", want: ['lt mandatory: takes only MIME']}
 - {name: gzip where EKS merges, group: AL2_x86_64, userData: !gzip "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#!/bin/sh\n--B--", want: ['lt mandatory: gzipped']}
 - {name: TOML on the default family, group: default, userData: "[settings]\nmotd = 'a'\n", want: ['lt mandatory: the group runs Amazon Linux']}
-- {name: a script on Bottlerocket, group: BOTTLEROCKET_ARM_64, userData: "#!/bin/sh\n", want: ['lt mandatory: reads only TOML']}
-- {name: comments on Bottlerocket, group: BOTTLEROCKET_ARM_64, userData: "# nothing yet\n"}
+- {name: a script on Bottlerocket, group: BOTTLEROCKET_x86_64, userData: "#!/bin/sh\n", want: ['lt mandatory: reads only TOML']}
+- {name: comments on Bottlerocket, group: BOTTLEROCKET_x86_64, userData: "# nothing yet\n"}
 - {name: a script on Windows, group: WINDOWS_CORE_2022_x86_64, userData: "#!/bin/sh\n", want: ['lt mandatory: <powershell>']}
 - {name: PowerShell on Windows, group: WINDOWS_CORE_2022_x86_64, userData: "<powershell>\n# EKS runs Start-EKSBootstrap.ps1\nmkdir a\n</powershell>"}
 - name: the Windows bootstrap twice
@@ -22,7 +22,7 @@
   userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n--B--"
   want: ['lt mandatory: has no nodeadm']
 - name: bootstrap.sh on AL2023, from cloud-config
-  group: AL2023_ARM_64_STANDARD
+  group: AL2023_x86_64_STANDARD
   userData: &runcmd "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/cloud-config\n\nruncmd:\n  - [sudo, /etc/eks/bootstrap.sh, shop]\n--B--"
   want: ['lt mandatory: line 8: the script calls bootstrap.sh; on AL2023']
 - {name: bootstrap.sh twice on AL2, group: AL2_x86_64, userData: *runcmd, want: ['lt mandatory: the two runs conflict']}
