@@ -1,15 +1,9 @@
 package userdata
 
 import (
-	"errors"
-	"fmt"
-	"regexp"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/plumbline-iac/plumbline/internal/base/serialize"
-	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
-	"github.com/plumbline-iac/plumbline/internal/rules/probe"
+	"github.com/plumbline-iac/plumbline/internal/build"
 )
 
 // AL2023Args describes a node on Amazon Linux 2023. Every field is optional.
@@ -29,65 +23,10 @@ type AL2023Args struct {
 	Parts []Part
 }
 
-// nodeadm joins the flags with spaces into an unquoted variable of a systemd environment file.
-var nodeadmFlags = flagRule{
-	unsafe: regexp.MustCompile(`[^!-~]|["'\\]`),
-	why:    "systemd splits flags at white space and takes out quotes and backslashes; write one --name=value in ASCII to an item, or use KubeletConfig",
-}
-
 // AL2023 returns base64 user data for nodeadm: a MIME document with a NodeConfig and the given parts.
-func AL2023(args AL2023Args) pulumi.StringOutput {
-	return build("AL2023", probe.AL2023, args, func(args resolve.Value) (string, error) {
-		c, clusterErr := readCluster(args)
-		settings, kubeletErr := nodeadmKubelet(args)
-		parts, partsErr := readParts(args.Field("Parts"))
-		if err := errors.Join(clusterErr, kubeletErr, partsErr); err != nil {
-			return "", err
-		}
-		spec := serialize.Object(serialize.Field("cluster", nodeadmCluster(c)), serialize.Field("kubelet", settings))
-		if spec.Empty() {
-			return multipart(parts), nil
-		}
-		config, err := nodeConfig(spec)
-		return multipart(append([]part{{nodeConfigType, config}}, parts...)), err
-	})
-}
+func AL2023(args AL2023Args) pulumi.StringOutput { return Builder{}.AL2023(args) }
 
-// NodeConfig returns a part for AL2023 that holds the spec of a further NodeConfig, for such settings as containerd,
-// instance and featureGates. nodeadm merges it over the earlier ones.
-func NodeConfig(spec pulumi.MapInput) Part {
-	return documentPart("NodeConfig", nodeConfigType, spec, nodeConfig)
-}
-
-func nodeConfig(spec serialize.Node) (string, error) {
-	return serialize.YAML(serialize.Object(
-		serialize.Field("apiVersion", serialize.Text("node.eks.aws/v1alpha1")),
-		serialize.Field("kind", serialize.Text("NodeConfig")),
-		serialize.Field("spec", spec),
-	))
-}
-
-func nodeadmCluster(c *cluster) serialize.Node {
-	if c == nil {
-		return serialize.Node{}
-	}
-	return serialize.Object(
-		serialize.Field("name", serialize.Text(c.name.Text())),
-		serialize.Field("apiServerEndpoint", serialize.Text(c.endpoint.Text())),
-		serialize.Field("certificateAuthority", serialize.Text(c.authority)),
-		serialize.Field("cidr", serialize.Text(c.cidr())),
-	)
-}
-
-func nodeadmKubelet(args resolve.Value) (serialize.Node, error) {
-	flags, flagsErr := kubeletFlags(args, nodeadmFlags)
-	config, err := args.Field("KubeletConfig").Document()
-	if err == nil && !config.Get("registerWithTaints").Empty() && len(args.Field("Taints").Items) > 0 {
-		err = errors.New("the kubelet would ignore registerWithTaints in favour of Taints; put every taint in Taints")
-	}
-	if err != nil {
-		err = fmt.Errorf("args.KubeletConfig: %w", err)
-	}
-	settings := serialize.Object(serialize.Field("config", config), serialize.Field("flags", serialize.Texts(flags)))
-	return settings, errors.Join(flagsErr, err)
+// AL2023 is the function [AL2023] with the Builder's options.
+func (b Builder) AL2023(args AL2023Args) pulumi.StringOutput {
+	return run(b, "AL2023", args, build.AL2023)
 }

@@ -74,7 +74,7 @@ func TestEveryFormOfNil(t *testing.T) {
 			}
 		}
 		for _, name := range []pulumi.StringPtrInput{nil, str(""), (*pulumi.StringOutput)(nil), pulumi.StringPtrOutput{}, pulumi.StringPtrOutput(out.From[*string]("eks", nil))} {
-			out.MustFail(t, build(node{cluster: cluster(named(name))}), "Cluster.Name is not set")
+			out.MustFail(t, build(node{cluster: cluster(named(name))}), "args.Cluster.Name: it is not set")
 		}
 		if got := out.Describe(build(node{})); got != "" {
 			t.Errorf("with no arguments, got %s", got)
@@ -97,7 +97,7 @@ func TestFaultsOfEveryFamily(t *testing.T) {
 			`"k"=[secret] has an invalid value`:      {cluster: newCluster(), labels: pulumi.StringMap{"k": secret("MARKER!")}},
 			`[secret]=[secret] has an invalid name`:  {cluster: newCluster(), labels: pulumi.ToSecret(pulumi.StringMap{"MARKER!": str("")}).(pulumi.StringMapOutput)},
 			`did you mean "NoSchedule"?`:             {cluster: newCluster(), taints: []userdata.Taint{{Key: str("k"), Effect: str("NO_SCHEDULE")}}},
-			`Taints[1]: an earlier taint has the`:    {cluster: newCluster(), taints: []userdata.Taint{taint, taint}},
+			`the effect of an earlier one`:           {cluster: newCluster(), taints: []userdata.Taint{taint, taint}},
 		} {
 			if got := out.MustFail(t, build(n), want); strings.Contains(got, "MARKER") {
 				t.Errorf("got %s", got)
@@ -117,28 +117,28 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 	}
 	runs := userdata.CloudConfig(pulumi.Map{"runcmd": words("true")})
 	for want, output := range map[string]pulumi.StringOutput{
-		`KubeletFlags[0]: "--v 2" would not reach`:      userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--v 2")}),
-		`KubeletFlags[1]: "v=2" is not a flag`:          userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--a=b", "v=2")}),
-		"a second --register-with-taints":               userdata.AL2023(userdata.AL2023Args{Taints: taints, KubeletFlags: words("--register-with-taints=a:NoExecute")}),
-		"would ignore registerWithTaints":               userdata.AL2023(userdata.AL2023Args{Taints: taints, KubeletConfig: pulumi.Map{"registerWithTaints": words("a")}}),
-		"expands % before a letter":                     al2(userdata.AL2Args{KubeletFlags: words("--root-dir=/%h")}),
-		"would replace Labels and Taints":               al2(userdata.AL2Args{BootstrapArgs: words("--kubelet-extra-args", "--v=2")}),
-		"the option and its value as two items":         al2(userdata.AL2Args{BootstrapArgs: words("--use-max-pods=false")}),
-		`bootstrap.sh cannot take "a,b"`:                userdata.AL2(userdata.AL2Args{Cluster: cluster(named(str("a,b")))}),
-		"userdata.AL2: args.Labels needs a Cluster":     userdata.AL2(userdata.AL2Args{Labels: labels}),
-		"userdata.Windows: args.Taints needs a Cluster": userdata.Windows(userdata.WindowsArgs{Taints: taints}),
-		"only in IPv4 clusters":                         userdata.Windows(userdata.WindowsArgs{Cluster: cluster(inRange("fd00::/108"))}),
-		"holds a powershell tag":                        userdata.Windows(userdata.WindowsArgs{Script: str("echo '</powershell>'")}),
-		"kubernetes: cluster-name: this is set already": rocket(cluster(), pulumi.Map{"kubernetes": pulumi.Map{"cluster-name": str("b")}}),
-		"settings: Bottlerocket has no such group":      rocket(nil, pulumi.Map{"settings": pulumi.Map{}}),
-		"motd: EKS cannot merge a value":                rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
-		"EKS cannot merge a key":                        rocket(nil, pulumi.Map{"a": pulumi.Map{`"`: str("")}}),
-		"a list of mixed types":                         rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
-		"cannot hold null":                              rocket(cluster(), pulumi.Map{"a": pulumi.Array{nil}}),
-		"parts[0]: a script must start with":            userdata.MIME(userdata.Script(str("echo hi"))),
-		"is not the type of a single part":              userdata.MIME(userdata.Part{ContentType: "text/plain\nX: y", Content: str("x")}),
-		"the content is not text":                       userdata.MIME(userdata.Script(str("#!/bin/sh\necho caf\xe9"))),
-		"would drop the runcmd of parts[0]":             userdata.MIME(runs, runs),
+		`KubeletFlags[0]: "--v 2" would not reach`:              userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--v 2")}),
+		`KubeletFlags[1]: "v=2" is not a flag`:                  userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--a=b", "v=2")}),
+		"a second --register-with-taints":                       userdata.AL2023(userdata.AL2023Args{Taints: taints, KubeletFlags: words("--register-with-taints=a:NoExecute")}),
+		"would ignore registerWithTaints":                       userdata.AL2023(userdata.AL2023Args{Taints: taints, KubeletConfig: pulumi.Map{"registerWithTaints": words("a")}}),
+		"expands % before a letter":                             al2(userdata.AL2Args{KubeletFlags: words("--root-dir=/%h")}),
+		"would replace Labels and Taints":                       al2(userdata.AL2Args{BootstrapArgs: words("--kubelet-extra-args", "--v=2")}),
+		"the option and its value as two items":                 al2(userdata.AL2Args{BootstrapArgs: words("--use-max-pods=false")}),
+		`bootstrap.sh cannot take "a,b"`:                        userdata.AL2(userdata.AL2Args{Cluster: cluster(named(str("a,b")))}),
+		"userdata.AL2: args.Labels: it needs a Cluster":         userdata.AL2(userdata.AL2Args{Labels: labels}),
+		"userdata.Windows: args.Taints: it needs a Cluster":     userdata.Windows(userdata.WindowsArgs{Taints: taints}),
+		"only in IPv4 clusters":                                 userdata.Windows(userdata.WindowsArgs{Cluster: cluster(inRange("fd00::/108"))}),
+		"holds a powershell tag":                                userdata.Windows(userdata.WindowsArgs{Script: str("echo '</powershell>'")}),
+		"Settings.kubernetes.cluster-name: this is set already": rocket(cluster(), pulumi.Map{"kubernetes": pulumi.Map{"cluster-name": str("b")}}),
+		"settings: Bottlerocket has no such group":              rocket(nil, pulumi.Map{"settings": pulumi.Map{}}),
+		"motd: EKS cannot merge a value":                        rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
+		"EKS cannot merge a quote":                              rocket(nil, pulumi.Map{"a": pulumi.Map{`"`: str("")}}),
+		"a list of mixed types":                                 rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
+		"cannot hold null":                                      rocket(cluster(), pulumi.Map{"a": pulumi.Array{nil}}),
+		"parts[0]: a script must start with":                    userdata.MIME(userdata.Script(str("echo hi"))),
+		"is not the type of a single part":                      userdata.MIME(userdata.Part{ContentType: "text/plain\nX: y", Content: str("x")}),
+		"the content is not text":                               userdata.MIME(userdata.Script(str("#!/bin/sh\necho caf\xe9"))),
+		"parts[1].runcmd: ":                                     userdata.MIME(runs, runs),
 	} {
 		out.MustFail(t, output, want)
 	}

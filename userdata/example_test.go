@@ -16,7 +16,9 @@ import (
 func show(userData pulumi.StringOutput) {
 	result, err := internals.UnsafeAwaitOutput(context.Background(), userData)
 	if err != nil {
-		fmt.Println(err)
+		// An error starts with the file and line of the call.
+		_, message, _ := strings.Cut(err.Error(), ": ")
+		fmt.Println(message)
 		return
 	}
 	data, _ := base64.StdEncoding.DecodeString(result.Value.(string))
@@ -104,5 +106,5 @@ func ExampleFromTemplate() {
 	// Output:
 	// #!/bin/bash
 	// echo shop '$(no) way'
-	// userdata.FromTemplate: line 2: the slot <MOTTO> has no value; give it one, or "<MOTTO>" if it is not a slot
+	// userdata.FromTemplate: template, line 2: the slot <MOTTO> has no value; give it one, or "<MOTTO>" if it is not a slot
 }

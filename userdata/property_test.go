@@ -14,9 +14,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/boot"
 	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
-	"github.com/plumbline-iac/plumbline/internal/rules/probe"
-	"github.com/plumbline-iac/plumbline/policies"
+	"github.com/plumbline-iac/plumbline/internal/rules/bootrules"
 	"github.com/plumbline-iac/plumbline/userdata"
 )
 
@@ -29,10 +29,10 @@ func equal[V any](t out.T, got, want V) {
 
 // passing decodes user data on which no policy has a finding, not even a likely one. The exceptions are two values
 // that the pack cannot know to be meant: $(...) or ${...} in the cluster's name or a flag, and a CRLF inside a script.
-func passing(t out.T, target probe.Target, output pulumi.StringOutput) string {
+func passing(t out.T, reader boot.Reader, output pulumi.StringOutput) string {
 	t.Helper()
 	data := decode(t, output)
-	for _, finding := range probe.UserData(policies.All(), []byte(data), false, target).Findings {
+	for _, finding := range bootrules.Judge(data, false, reader).Findings {
 		if !strings.HasPrefix(finding.Fault, `slot "$`) && !strings.Contains(finding.Fault, "ends in CRLF") {
 			t.Fatalf("%s: %s\n%s", finding.Policy, finding.Message(), data)
 		}
@@ -71,7 +71,7 @@ func (d drawn) flags() []string {
 func TestAL2023ReadsBack(t *testing.T) {
 	out.Check(t, func(t *rapid.T) {
 		d := draw(t)
-		parts := partsOf(t, passing(t, probe.Target{Family: probe.AL2023}, userdata.AL2023(userdata.AL2023Args{
+		parts := partsOf(t, passing(t, boot.Reader{Family: boot.AL2023, Merger: boot.Nobody}, userdata.AL2023(userdata.AL2023Args{
 			Cluster: d.cluster, Labels: d.labels, Taints: d.taints, KubeletFlags: words(d.flag),
 			KubeletConfig: pulumi.Map{"staticPodURLHeader": pulumi.Map{d.text: words(d.text)}},
 			Parts:         []userdata.Part{userdata.Script(str(d.script))},
@@ -91,7 +91,7 @@ func TestAL2023ReadsBack(t *testing.T) {
 func TestAL2ReadsBack(t *testing.T) {
 	out.Check(t, func(t *rapid.T) {
 		d := draw(t)
-		parts := partsOf(t, passing(t, probe.Target{Family: probe.AL2}, userdata.AL2(userdata.AL2Args{
+		parts := partsOf(t, passing(t, boot.Reader{Family: boot.AL2, Merger: boot.Nobody}, userdata.AL2(userdata.AL2Args{
 			Cluster: cluster(named(str(d.value))), Labels: d.labels, Taints: d.taints, KubeletFlags: words(d.flag),
 			BootstrapArgs: words("--docker-config-json", d.text), Parts: []userdata.Part{userdata.Script(str(d.script))},
 		})))
@@ -107,7 +107,7 @@ func TestBottlerocketReadsBack(t *testing.T) {
 	out.Check(t, func(t *rapid.T) {
 		d := draw(t)
 		var document any
-		must(t, toml.Unmarshal([]byte(passing(t, probe.Target{Family: probe.Bottlerocket}, userdata.Bottlerocket(userdata.BottlerocketArgs{
+		must(t, toml.Unmarshal([]byte(passing(t, boot.Reader{Family: boot.Bottlerocket, Merger: boot.Nobody}, userdata.Bottlerocket(userdata.BottlerocketArgs{
 			Cluster: d.cluster, Labels: d.labels, Taints: d.taints,
 			Settings: pulumi.Map{"motd": str(d.text), "pki": pulumi.Map{d.text: pulumi.Map{"data": str(d.text)}}},
 		}))), &document))
@@ -142,7 +142,7 @@ func powerShellValue(t out.T, argument string) string {
 func TestWindowsReadsBack(t *testing.T) {
 	out.Check(t, func(t *rapid.T) {
 		d := draw(t)
-		text := passing(t, probe.Target{Family: probe.Windows}, userdata.Windows(userdata.WindowsArgs{Cluster: d.cluster, Labels: d.labels, Taints: d.taints, KubeletFlags: words(d.flag)}))
+		text := passing(t, boot.Reader{Family: boot.Windows, Merger: boot.Nobody}, userdata.Windows(userdata.WindowsArgs{Cluster: d.cluster, Labels: d.labels, Taints: d.taints, KubeletFlags: words(d.flag)}))
 		call, rest, _ := strings.Cut(text, "</powershell>")
 		equal(t, rest, "\n")
 		equal(t, serialize.PlainASCII(text), true)
@@ -160,9 +160,9 @@ func TestMergedFormsReadBack(t *testing.T) {
 		d := draw(t)
 		given := []userdata.Part{userdata.Script(str(d.script)), userdata.CloudConfig(pulumi.Map{"final_message": str(d.text)})}
 		for _, document := range []string{
-			passing(t, probe.Target{}, userdata.MIME(given...)),
-			passing(t, probe.Target{Family: probe.AL2, Merged: true}, userdata.AL2(userdata.AL2Args{Parts: given})),
-			passing(t, probe.Target{Family: probe.AL2023, Merged: true}, userdata.AL2023(userdata.AL2023Args{Labels: d.labels, Parts: given})),
+			passing(t, boot.Reader{}, userdata.MIME(given...)),
+			passing(t, boot.Reader{Family: boot.AL2, Merger: boot.EKS}, userdata.AL2(userdata.AL2Args{Parts: given})),
+			passing(t, boot.Reader{Family: boot.AL2023, Merger: boot.EKS}, userdata.AL2023(userdata.AL2023Args{Labels: d.labels, Parts: given})),
 		} {
 			parts := partsOf(t, document)
 			equal(t, slices.Index(parts, d.script), len(parts)-2)

@@ -40,7 +40,7 @@ func TestSizeLimit(t *testing.T) {
 
 func TestBrokenScripts(t *testing.T) {
 	const broken = bash + "if MARKER; then\n"
-	out.MustFail(t, userdata.MIME(userdata.Script(str(broken))), "user-data-syntax", "if MARKER; then")
+	out.MustFail(t, userdata.MIME(userdata.Script(str(broken))), "user-data-syntax", "parts[0], line 2")
 	if got := out.MustFail(t, userdata.MIME(userdata.Script(secret(broken))), "user-data-syntax"); strings.Contains(got, "MARKER") {
 		t.Errorf("got %s", got)
 	}

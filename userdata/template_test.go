@@ -62,7 +62,7 @@ func TestSlotsAreQuotedForTheirPlace(t *testing.T) {
 
 func TestSlotsThatCannotBeMadeSafe(t *testing.T) {
 	for _, c := range []struct{ template, value, want string }{
-		{cloudConfig + "hostname: <IT>", "123", "pass a pulumi.Int"},
+		{cloudConfig + "hostname: <IT>", "123", "a number or a boolean"},
 		{cloudConfig + "hostname: 1.<IT>", "30", "double quotes"},
 		{cloudConfig + "final_message: Hi <IT>", "a: b", "double quotes"},
 		{cloudConfig + "runcmd:\n- <IT>", "a; b", "another program"},
@@ -93,7 +93,7 @@ func TestSlotsAndValuesMustMatch(t *testing.T) {
 	out.MustFail(t, userdata.FromTemplate([]byte(bash+"echo <CLUSTER>\necho <KUBE_API>\n"), pulumi.Map{"CLUSTR": unknown("eks")}),
 		`line 2: the slot <CLUSTER> has no value; is "CLUSTR" meant for it?`, "line 3: the slot <KUBE_API>", `the value "CLUSTR" has no slot`)
 	for _, value := range []pulumi.Input{nil, words("a"), pulumi.StringPtrOutput(out.From[*string]("eks", nil))} {
-		out.MustFail(t, fill(bash+"echo <IT>", value), `the value for "IT" is not a string`)
+		out.MustFail(t, fill(bash+"echo <IT>", value), `values.IT: it is not a string`)
 	}
 	out.MustFail(t, fill(strings.Repeat("<IT>", 20000), str("")), "80000 bytes")
 	values := pulumi.Map{"A": unknown("eks"), "b": secret("<A>")}

@@ -5,9 +5,11 @@
 package serialize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -36,6 +38,8 @@ type Node struct {
 	Text    string
 	Items   []Node
 	Entries []Entry
+	// Unknown marks a Null that stands for a value that is not known yet.
+	Unknown bool
 }
 
 // Entry is a key of a Map and its value. Entries are written in order.
@@ -111,8 +115,53 @@ func (e Entry) Name() string {
 	return printable.Line(printable.Shorten(e.Key.Text, 80))
 }
 
+// Whole reports whether nothing in n is unknown.
+func (n Node) Whole() bool {
+	return !n.Unknown && !slices.ContainsFunc(n.Items, func(item Node) bool { return !item.Whole() }) &&
+		!slices.ContainsFunc(n.Entries, func(e Entry) bool { return !e.Value.Whole() })
+}
+
+// Known returns n without the items and entries that are unknown.
+func (n Node) Known() Node {
+	known := Node{Kind: n.Kind, Text: n.Text}
+	for _, item := range n.Items {
+		if !item.Unknown {
+			known.Items = append(known.Items, item.Known())
+		}
+	}
+	for _, entry := range n.Entries {
+		if !entry.Value.Unknown {
+			entry.Value = entry.Value.Known()
+			known.Entries = append(known.Entries, entry)
+		}
+	}
+	return known
+}
+
+// stepError is an error about an entry or an item. Its step is worded for a sentence, and its path as in code.
+type stepError struct {
+	step, path string
+	err        error
+}
+
+func (e *stepError) Error() string { return e.step + ": " + e.err.Error() }
+func (e *stepError) Unwrap() error { return e.err }
+
 // Under says that err is about the entry.
-func (e Entry) Under(err error) error { return fmt.Errorf("%s: %w", e.Name(), err) }
+func (e Entry) Under(err error) error { return &stepError{e.Name(), "." + e.Name(), err} }
+
+// InItem says that err is about an item of a list.
+func InItem(index int, err error) error {
+	return &stepError{fmt.Sprintf("item %d", index), fmt.Sprintf("[%d]", index), err}
+}
+
+// Locate splits an error into the steps to the value that it is about, such as .mirrors and [0], and its cause.
+func Locate(err error) (path []string, cause error) {
+	for step := (*stepError)(nil); errors.As(err, &step); err = step.err {
+		path = append(path, step.path)
+	}
+	return path, err
+}
 
 // each calls visit on n and on every key and value below it, and says where the first error arose.
 func (n Node) each(visit func(node Node, isKey bool) error) error {
@@ -121,11 +170,11 @@ func (n Node) each(visit func(node Node, isKey bool) error) error {
 	}
 	for i, item := range n.Items {
 		if err := item.each(visit); err != nil {
-			return fmt.Errorf("item %d: %w", i, err)
+			return InItem(i, err)
 		}
 	}
 	for _, entry := range n.Entries {
-		if err := errors.Join(visit(entry.Key, true), entry.Value.each(visit)); err != nil {
+		if err := cmp.Or(visit(entry.Key, true), entry.Value.each(visit)); err != nil {
 			return entry.Under(err)
 		}
 	}

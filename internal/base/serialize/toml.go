@@ -27,22 +27,6 @@ func TOML(root Node) (string, error) {
 	return strings.Join(tomlTables(root, nil, false), "\n"), nil
 }
 
-// MergeableTOML reports what EKS could not merge in the TOML of root. The limits are from the EKS user guide's page
-// on launch templates.
-func MergeableTOML(root Node) error {
-	return root.each(func(n Node, isKey bool) error {
-		switch {
-		case isKey && strings.ContainsAny(n.Text, `"'`):
-			return errors.New("EKS cannot merge a key that holds a quote")
-		case n.Kind == String && strings.Contains(n.Text, `"`) && !fitsTOMLLiteral(n.Text):
-			return errors.New("EKS cannot merge a value whose double quotes need escaping")
-		case slices.ContainsFunc(n.Items, func(item Node) bool { return item.Kind != n.Items[0].Kind }) && !allNumbers(n):
-			return errors.New("EKS cannot merge a list of mixed types")
-		}
-		return nil
-	})
-}
-
 // tomlTables returns the table at path and then those below it, each as its own lines.
 func tomlTables(table Node, path []string, inList bool) []string {
 	var own string

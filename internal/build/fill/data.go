@@ -71,7 +71,7 @@ func (t token) refuse(marker string, value serialize.Node) string {
 	case (t.code || (t.file || t.block) && !alone) && !inert.MatchString(value.Text):
 		return "another program reads this string, so " + inertRule
 	case alone && t.bare && !t.onlyText && value.Kind == serialize.String && numberOrBoolean.MatchString(value.Text):
-		return "it could be meant as a number or a boolean; pass a pulumi.Int or pulumi.Bool, or put the slot in quotes"
+		return "it could be meant as a number or a boolean; pass it as one, not as a string, or put the slot in quotes"
 	}
 	return ""
 }

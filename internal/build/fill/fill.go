@@ -3,7 +3,6 @@ package fill
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -36,11 +35,18 @@ type slot struct {
 	refusal string
 }
 
+// Fault is why a template cannot be filled. It never holds a value.
+type Fault struct {
+	// Line is 0 for a value that has no slot.
+	Line    int
+	Message string
+}
+
 // Fill returns the template with its slots filled. A null value stands for one that is not known yet.
-func Fill(template string, values map[string]serialize.Node) (string, error) {
-	all, err := find(template, values)
-	if err != nil {
-		return "", err
+func Fill(template string, values map[string]serialize.Node) (string, []Fault) {
+	all, faults := find(template, values)
+	if len(faults) > 0 {
+		return "", faults
 	}
 	for _, s := range all {
 		s.spelling = s.value.Text
@@ -55,7 +61,6 @@ func Fill(template string, values map[string]serialize.Node) (string, error) {
 			section.spell()
 		}
 	}
-	var errs []error
 	for _, s := range all {
 		switch {
 		case !utf8.ValidString(s.value.Text):
@@ -64,17 +69,17 @@ func Fill(template string, values map[string]serialize.Node) (string, error) {
 			s.refusal = "the value holds the MIME boundary"
 		}
 		if s.refusal != "" {
-			errs = append(errs, fmt.Errorf("line %d: the value of <%s> would not stay text: %s", lineOf(template, s.start), s.name, s.refusal))
+			faults = append(faults, Fault{lineOf(template, s.start), fmt.Sprintf("the value of <%s> would not stay text: %s", s.name, s.refusal)})
 		}
 	}
 	whole := section{template: template, end: len(template), slots: all}
-	return whole.with(func(_ int, s *slot) string { return s.spelling }), errors.Join(errs...)
+	return whole.with(func(_ int, s *slot) string { return s.spelling }), faults
 }
 
 // find returns the slots to fill, or every slot that lacks a value and every value that lacks a slot.
-func find(template string, values map[string]serialize.Node) ([]*slot, error) {
+func find(template string, values map[string]serialize.Node) ([]*slot, []Fault) {
 	var found []*slot
-	var errs []error
+	var faults []Fault
 	unused := maps.Clone(values)
 	unfilled := map[string]int{}
 	for _, at := range bracketed.FindAllStringIndex(template, -1) {
@@ -103,12 +108,12 @@ func find(template string, values map[string]serialize.Node) ([]*slot, error) {
 		if closest, ok := suggest.Closest(name, spare); ok {
 			fix = fmt.Sprintf("is %q meant for it?", closest)
 		}
-		errs = append(errs, fmt.Errorf("line %d: the slot <%s> has no value; %s", unfilled[name], name, fix))
+		faults = append(faults, Fault{unfilled[name], fmt.Sprintf("the slot <%s> has no value; %s", name, fix)})
 	}
 	for _, name := range spare {
-		errs = append(errs, fmt.Errorf("the value %q has no slot; name it as in the template, without the angle brackets", name))
+		faults = append(faults, Fault{0, fmt.Sprintf("the value %q has no slot; name it as in the template, without the angle brackets", name)})
 	}
-	return found, errors.Join(errs...)
+	return found, faults
 }
 
 // commentOrHeredoc matches the start of a line up to a word in a comment, or up to the <EOF> of `cat <<EOF>file`.

@@ -32,14 +32,14 @@ func (v Value) Document() (serialize.Node, error) {
 		for i, item := range v.Items {
 			var err error
 			if list.Items[i], err = item.Document(); err != nil {
-				return list, fmt.Errorf("item %d: %w", i, err)
+				return list, serialize.InItem(i, err)
 			}
 		}
 		return list, nil
 	case Map, Struct:
 		return v.mapNode()
 	default:
-		return serialize.Node{}, nil
+		return serialize.Node{Unknown: v.Kind == Unknown}, nil
 	}
 }
 
