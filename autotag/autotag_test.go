@@ -60,14 +60,16 @@ func numbered(count int) string {
 
 type opts = []autotag.Option
 
-var merges = []struct {
+type mergeCase struct {
 	name, typ, inputs, provider string
 	// tags is {'Owner':'pay'} when empty, and want is the inputs.
 	tags, want string
 	opts       opts
 	skip, err  string
 	effect     autotag.Effect
-}{
+}
+
+var merges = []mergeCase{
 	{name: "no tags yet", typ: vpc, want: `{'tags':{'Owner':'pay'}}`, effect: autotag.InPlace},
 	{name: "the resource wins", typ: vpc, inputs: `{'tags':{'Owner':'own'}}`, skip: "its own value"},
 	{name: "the auto-tag wins", typ: vpc, inputs: `{'tags':{'Owner':'own'}}`, opts: opts{autotag.OnConflict(autotag.AutoTagWins)}, want: `{'tags':{'Owner':'pay'}}`},
@@ -165,7 +167,7 @@ var merges = []struct {
 }
 
 func TestMerge(t *testing.T) {
-	for _, c := range merges {
+	for _, c := range slices.Concat(merges, cleanups) {
 		t.Run(c.name, func(t *testing.T) {
 			tagger, err := autotag.New(c.opts...)
 			if err != nil {

@@ -34,8 +34,9 @@ func (m *merger) mergeInto(place tags.Place) {
 	if converts {
 		m.note(d, Change{})
 	}
+	var repeats []repeat
 	for _, rename := range m.options.renames {
-		m.rename(d, rename)
+		repeats = append(repeats, m.rename(d, rename)...)
 	}
 	for _, key := range m.options.remove {
 		if tag, found := d.own.exact[key]; m.removable(d, key) && found {
@@ -43,6 +44,10 @@ func (m *merger) mergeInto(place tags.Place) {
 		}
 	}
 	m.add(d)
+	// Only now is the right key's value final.
+	for _, repeat := range repeats {
+		m.dropRepeat(d, repeat.key, repeat.old)
+	}
 	if len(m.result.Changes) > before {
 		m.commit(d)
 	}

@@ -51,12 +51,17 @@ func tagShapeFindings(t interface{ Fatal(...any) }, typ string, inputs property.
 	return runner.Resource(check.Deployment{}, &check.Resource{Type: typ, Inputs: inputs}).Findings
 }
 
-func TestMergeProperties(t *testing.T) {
+func seed(t *testing.T) {
+	t.Helper()
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1500", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestMergeProperties(t *testing.T) {
+	seed(t)
 	special := []string{vpc, group, instance, template, object, role, "aws-native:autoscaling:AutoScalingGroup", "aws-native:ec2:LaunchTemplate", "aws-native:iam:Role"}
 	types := rapid.OneOf(rapid.SampledFrom(special), rapid.SampledFrom(catalogue.Types()))
 	rapid.Check(t, func(t *rapid.T) {

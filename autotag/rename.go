@@ -18,8 +18,14 @@ type rename struct {
 	old []string
 }
 
-// rename moves the best old spelling to the right key. Another goes only if it says the same, so no value is lost.
-func (m *merger) rename(d *draft, r rename) {
+// repeat is an old spelling whose right key was already there.
+type repeat struct {
+	key string
+	old tags.Tag
+}
+
+// rename moves the best old spelling to the right key, and returns the others.
+func (m *merger) rename(d *draft, r rename) (repeats []repeat) {
 	for _, spelling := range r.old {
 		old, found := d.own.exact[spelling]
 		if !found {
@@ -32,10 +38,9 @@ func (m *merger) rename(d *draft, r rename) {
 			continue
 		}
 		removable := m.removable(d, spelling)
-		holder, taken := m.holder(d, r, old)
-		switch {
+		switch _, taken := m.holder(d, r.key, old); {
 		case taken && removable:
-			m.dropRepeat(d, old, holder)
+			repeats = append(repeats, repeat{r.key, old})
 		case taken, !m.allowed(d, tags.Tag{Key: r.key}):
 		case removable:
 			d.move(old, r.key)
@@ -46,16 +51,17 @@ func (m *merger) rename(d *draft, r rename) {
 			m.write(d, tags.Tag{Key: r.key, Value: old.Value}, spelling)
 		}
 	}
+	return repeats
 }
 
 // holder returns the tag that already has the right key. A provider's default gives way to a value of the resource's.
-func (m *merger) holder(d *draft, r rename, old tags.Tag) (tags.Tag, bool) {
-	own, isOwn := d.own.find(r.key)
-	if isOwn && !slices.Contains(r.old, own.Key) && !m.fromProvider(d, own) {
+func (m *merger) holder(d *draft, key string, old tags.Tag) (tags.Tag, bool) {
+	own, isOwn := d.own.find(key)
+	if isOwn && own.Key != old.Key && !m.fromProvider(d, own) {
 		return own, true
 	}
-	inherited, found := d.defaults.find(r.key)
-	return inherited, found && inherited.Key != old.Key && (inherited.Key != r.key || m.fromProvider(d, old))
+	inherited, found := d.defaults.find(key)
+	return inherited, found && inherited.Key != old.Key && (inherited.Key != key || m.fromProvider(d, old))
 }
 
 // fromProvider reports whether a tag is a default, or the copy of one that pulumi-aws v6 puts among a resource's own.
@@ -65,7 +71,9 @@ func (m *merger) fromProvider(d *draft, tag tags.Tag) bool {
 	return tag.Default || found && copies && inherited.Value.Str() == tag.Value.Str() && !d.edited(tag.Key)
 }
 
-func (m *merger) dropRepeat(d *draft, old, holder tags.Tag) {
+// dropRepeat removes an old spelling only if it says the same as the right key, so that no value is lost.
+func (m *merger) dropRepeat(d *draft, key string, old tags.Tag) {
+	holder, _ := m.holder(d, key, old)
 	have, haveKnown := holder.Value.Text()
 	was, wasKnown := old.Value.Text()
 	skip := Skip{Path: d.Node.Path(), Key: old.Key, Clash: true}

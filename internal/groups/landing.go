@@ -87,7 +87,7 @@ func instanceLanding(resource *check.Resource, subject tags.Subject) Landing {
 		case place.Role == tags.Own && strings.HasSuffix(subject.Type, ":Instance"):
 			landing.Direct = place.Effective()
 		case place.Role == tags.AllVolumes && !place.Node.Absent(), place.Role == tags.OneVolume && strings.HasPrefix(place.Node.Path(), "root"):
-			landing.Volume, landing.MakesVolume = tags.Read(place.Node).Over(landing.Volume), true
+			landing.Volume, landing.MakesVolume = place.Tags().Over(landing.Volume), true
 		}
 	}
 	if subject.Inputs.Get("propagateTagsToVolumeOnCreation").Set() {
@@ -106,7 +106,7 @@ func listedLandings(resource *check.Resource, subject tags.Subject) []Landing {
 		if place.Role != tags.Nodes && (place.Role != tags.Child || place.Lands != tags.OnInstances) {
 			continue
 		}
-		set := tags.Read(place.Node)
+		set := place.Tags()
 		landing := Landing{Resource: resource, Direct: set, Instance: set}
 		if place.Role == tags.Nodes {
 			landing.Volume, landing.MakesVolume = set, true

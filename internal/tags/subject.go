@@ -20,6 +20,9 @@ type Subject struct {
 	Known   bool
 	Entry   catalogue.Entry
 	Special Special
+
+	// places is set by Preread.
+	places []Place
 }
 
 // Applies reports whether a type can have AWS tags: it belongs to an AWS provider, or is a node class.
@@ -64,10 +67,20 @@ type Place struct {
 	InMetadata bool
 	// Defaults are the provider's tags that reach this place.
 	Defaults Set
+
+	read *Set
+}
+
+// Tags returns the tags that are written at the place. They may be shared, and must not be changed.
+func (p Place) Tags() Set {
+	if p.read != nil {
+		return *p.read
+	}
+	return Read(p.Node)
 }
 
 // Effective returns the tags that reach AWS from the place.
-func (p Place) Effective() Set { return Read(p.Node).Over(p.Defaults) }
+func (p Place) Effective() Set { return p.Tags().Over(p.Defaults) }
 
 // Check returns the rules that a tag breaks at the place.
 func (p Place) Check(tag Tag) []Breach {
@@ -86,6 +99,9 @@ func (s Subject) holds() bool { return s.Entry.Form.Holds() && s.Special.Filter 
 func (s Subject) Own() (Place, bool) {
 	if !s.holds() {
 		return Place{}, false
+	}
+	if s.places != nil {
+		return s.places[0], true
 	}
 	place := Place{Node: s.Inputs.Get(s.Entry.Property), Form: s.Entry.Form, Role: Own, Rules: RulesFor(s.Type), Fixed: s.Special.Fixed}
 	if s.Special.FixedBefore != "" && !catalogue.Before(s.Provider.Version, s.Special.FixedBefore) {
@@ -134,6 +150,9 @@ func (s Subject) ServesMetadataTags() bool {
 
 // Places returns the resource's own place, then each nested one whose holder exists or is unknown.
 func (s Subject) Places() []Place {
+	if s.places != nil {
+		return s.places
+	}
 	var places []Place
 	if own, holds := s.Own(); holds {
 		places = append(places, own)
@@ -159,6 +178,15 @@ func (s Subject) Places() []Place {
 		}
 	}
 	return places
+}
+
+// Preread returns the subject with its places and their tags read, for several policies to share.
+func (s Subject) Preread() Subject {
+	s.places = s.Places()
+	for i := range s.places {
+		s.places[i].read = new(Read(s.places[i].Node))
+	}
+	return s
 }
 
 func holders(node prop.Node, steps []string) []prop.Node {

@@ -27,6 +27,7 @@ type benchmark struct {
 // scale runs before transform: a child's peak memory, as Linux reports it, is at least its parent's.
 var benchmarks = []benchmark{
 	{"pack", bench.pack},
+	{"governed", bench.governed},
 	{"audit", bench.audit},
 	{"scale", bench.scale},
 	{"linear", bench.linear},

@@ -48,8 +48,7 @@ var autoTag = check.Policy{
 			return check.Checks{}, err
 		}
 		// The engine spreads `all` over the policies, so their levels are the only sign of it.
-		tagger := autoTagger{Settings: all, limitsAdvise: advises(config, tagLimitsName)}
-		tagger.allAdvise = tagger.limitsAdvise && advises(config, tagShape.Name) && advises(config, settings.RequiredTagsPolicy)
+		tagger := autoTagger{all, advisory(config, tagLimitsName), advisory(config, tagLimitsName, tagShape.Name, settings.RequiredTagsPolicy)}
 		return check.Checks{Remediate: tagger.remediate, Resource: tagger.checkResource, Stack: tagger.checkVariables}, nil
 	},
 }
@@ -58,7 +57,7 @@ type autoTagger struct {
 	*settings.Settings
 	// Level remediate blocks, and cannot be lowered without losing the tags. So a refusal blocks only while tag-limits
 	// does, and a conflict only while any tag policy does.
-	limitsAdvise, allAdvise bool
+	refusalsAdvise, conflictsAdvise bool
 }
 
 func (a autoTagger) remediate(pass *check.Pass, resource *check.Resource) (property.Map, bool) {
@@ -82,9 +81,9 @@ func (a autoTagger) checkResource(pass *check.Pass, resource *check.Resource) {
 	result, err := a.For(pass.Deployment, resource).Auto.Merge(resource)
 	for _, cause := range settings.Refusals(err) {
 		refusal, _ := errors.AsType[tags.Refusal](cause)
-		finding := check.Finding{Path: refusal.Path, Rule: "refused", Key: refusal.Key, Fault: cmp.Or(refusal.Reason, cause.Error()), Likely: a.limitsAdvise}
+		finding := check.Finding{Path: refusal.Path, Rule: "refused", Key: refusal.Key, Fault: cmp.Or(refusal.Reason, cause.Error()), NonBlocking: a.refusalsAdvise}
 		if refusal.Conflict {
-			finding.Rule, finding.Likely = "conflict", a.allAdvise
+			finding.Rule, finding.NonBlocking = "conflict", a.conflictsAdvise
 		}
 		pass.Report(finding)
 	}

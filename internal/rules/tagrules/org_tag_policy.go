@@ -49,11 +49,15 @@ var orgTagPolicy = check.Policy{
 				}
 			},
 			Stack: func(pass *check.Pass, stack *check.Stack) {
-				for _, template := range groups.Of(stack).Templates {
-					of(pass, template.Resource).checkTemplate(template, groups.Landings(stack))
-				}
+				overrides := map[*groups.Template][]tags.Set{}
 				for _, landing := range groups.Landings(stack) {
 					of(pass, landing.Resource).checkLanding(landing)
+					if landing.Use != nil {
+						overrides[landing.Use.Template] = append(overrides[landing.Use.Template], landing.Direct)
+					}
+				}
+				for _, template := range groups.Of(stack).Templates {
+					of(pass, template.Resource).checkTemplate(overrides[template])
 				}
 			},
 		}, nil
@@ -88,10 +92,10 @@ func (c compliance) check() {
 		case place.Role == tags.Own:
 			c.checkOwn(place, places)
 		case place.Role == tags.Nodes:
-			set := c.judgeAll(place, tags.Read(place.Node), func(tags.Tag) []string { return nodeClassTargets })
+			set := c.judgeAll(place, place.Tags(), func(tags.Tag) []string { return nodeClassTargets })
 			c.checkRequired(place, set, tags.OnInstances, tags.OnVolumes)
 		default:
-			c.judgeAll(place, tags.Read(place.Node), func(tags.Tag) []string { return []string{place.Lands} })
+			c.judgeAll(place, place.Tags(), func(tags.Tag) []string { return []string{place.Lands} })
 		}
 	}
 }
@@ -216,14 +220,11 @@ func (c compliance) checkRequired(place tags.Place, set tags.Set, types ...strin
 }
 
 // checkTemplate judges a template's instance tags. One that every user of the template overrides never lands.
-func (c compliance) checkTemplate(template *groups.Template, landings []groups.Landing) {
+func (c compliance) checkTemplate(overrides []tags.Set) {
 	lands := func(tag tags.Tag) []string {
-		overridden := len(template.Uses) > 0 && !slices.ContainsFunc(landings, func(l groups.Landing) bool {
-			if l.Use == nil || l.Use.Template != template {
-				return false
-			}
-			_, found := l.Direct.Find(tag.Key, false)
-			return !found && l.Direct.Hidden == nil
+		overridden := len(overrides) > 0 && !slices.ContainsFunc(overrides, func(set tags.Set) bool {
+			_, found := set.Find(tag.Key, false)
+			return !found && set.Hidden == nil
 		})
 		if overridden {
 			return nil
@@ -232,7 +233,7 @@ func (c compliance) checkTemplate(template *groups.Template, landings []groups.L
 	}
 	for _, place := range c.subject.Places() {
 		if place.Role == tags.Launch && place.Lands == tags.OnInstances {
-			c.judgeAll(place, tags.Read(place.Node), lands)
+			c.judgeAll(place, place.Tags(), lands)
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (r requirement) check() {
 		switch own := place.Role == tags.Own; {
 		case !own && place.Role != tags.Nodes:
 			if limits {
-				r.checkLimits(place, tags.Read(place.Node), false)
+				r.checkLimits(place, place.Tags(), false)
 			}
 		case r.subject.InDirectoryBucket():
 		case own && !r.subject.Takes():

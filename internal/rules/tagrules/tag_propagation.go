@@ -29,13 +29,13 @@ var tagPropagation = check.Policy{
 		if err != nil || !all.Requires() {
 			return check.Checks{}, nil // required-tags reports its own settings
 		}
-		return check.Checks{Stack: propagation{all, advises(config, settings.RequiredTagsPolicy)}.check}, nil
+		return check.Checks{Stack: propagation{all, advisory(config, settings.RequiredTagsPolicy)}.check}, nil
 	},
 }
 
 type propagation struct {
 	*settings.Settings
-	advisory bool
+	advises bool
 }
 
 func (p propagation) check(pass *check.Pass, stack *check.Stack) {
@@ -49,7 +49,7 @@ func (p propagation) check(pass *check.Pass, stack *check.Stack) {
 			pass.Unchecked(group, "", rules.Unjudged[0])
 		}
 		if finding, lacks := lacking(pass, landing, "instance", rules.Keys, false); lacks {
-			finding.Likely = finding.Likely || p.advisory
+			finding.NonBlocking = p.advises
 			pass.Report(withLapse(finding, rules, landing.Instance.Missing(rules.Keys, false)...))
 		}
 	}

@@ -114,7 +114,7 @@ func checkPlaceShape(pass *check.Pass, resource *check.Resource, subject tags.Su
 	for _, entry := range node.Items() {
 		checkEntry(pass, resource, subject, place.Form, entry)
 	}
-	entries, seen := tags.Read(node).Tags, map[string]int{}
+	entries, seen := place.Tags().Tags, map[string]int{}
 	for i, tag := range entries {
 		checkValueShape(pass, subject, tag)
 		if earlier, repeated := seen[tag.Key]; repeated {

@@ -16,7 +16,7 @@ func checkVolatileTags(pass *check.Pass, stack *check.Stack) {
 	report := func(resource *check.Resource, role tags.Role, effect string) {
 		seen := map[string]bool{}
 		for _, place := range tagged.Of(resource).Places() {
-			for _, tag := range tags.Read(place.Node).Tags {
+			for _, tag := range place.Tags().Tags {
 				if place.Role == role && !seen[tag.Key] && tags.Volatile(tag) && !ignoresTag(resource, place, tag.Key) {
 					finding := volatileFinding(tag.Entry.Path(), tag, effect, "keep it off the nodes")
 					finding.URN, seen[tag.Key] = resource.URN, true

@@ -2,6 +2,8 @@
 package tagrules
 
 import (
+	"slices"
+
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/internal/tags/settings"
@@ -25,7 +27,7 @@ func read(config check.Config, policy string) (*settings.Settings, error) {
 	return all, all.Fault(policy)
 }
 
-// advises reports whether the configuration makes another policy advisory.
-func advises(config check.Config, policy string) bool {
-	return harness.LevelOf(harness.ConfigOf(config, policy)) == check.Advisory
+// advisory reports whether the configuration makes all of some policies advisory.
+func advisory(config check.Config, policies ...string) bool {
+	return !slices.ContainsFunc(policies, func(policy string) bool { return harness.LevelOf(harness.ConfigOf(config, policy)) != check.Advisory })
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -68,10 +69,16 @@ func (s *Settings) checkAutoTags(config check.Config) error {
 				continue
 			}
 			fault = fmt.Sprintf("%s: %stags: key %s: %s", AutoTagPolicy, block.name, prop.Quote(key, false), fault)
-			if at := slices.IndexFunc(rule.Enforced(), func(typ string) bool { return s.reaches(block, typ) }); at >= 0 {
-				return fmt.Errorf("%s, and AWS would refuse it on %s", fault, rule.Enforced()[at])
+			at := slices.IndexFunc(rule.Enforced(), func(typ string) bool { return s.reaches(block, typ) })
+			if at < 0 {
+				harness.Warn(config, fault+", so AWS will report it")
+				continue
 			}
-			harness.Warn(config, fault+", so AWS will report it")
+			// Setting a policy to advisory must always stop it blocking.
+			if fault += ", and AWS would refuse it on " + rule.Enforced()[at]; harness.LevelOf(config) != check.Advisory {
+				return errors.New(fault)
+			}
+			harness.Mistake(config, fault)
 		}
 	}
 	return nil
