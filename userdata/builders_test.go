@@ -131,7 +131,7 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 		"holds a powershell tag":                                userdata.Windows(userdata.WindowsArgs{Script: str("echo '</powershell>'")}),
 		"Settings.kubernetes.cluster-name: this is set already": rocket(cluster(), pulumi.Map{"kubernetes": pulumi.Map{"cluster-name": str("b")}}),
 		"settings: Bottlerocket has no such group":              rocket(nil, pulumi.Map{"settings": pulumi.Map{}}),
-		"motd: EKS cannot merge a value":                        rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
+		"Settings.motd: EKS cannot merge":                       rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
 		"EKS cannot merge a quote":                              rocket(nil, pulumi.Map{"a": pulumi.Map{`"`: str("")}}),
 		"a list of mixed types":                                 rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
 		"cannot hold null":                                      rocket(cluster(), pulumi.Map{"a": pulumi.Array{nil}}),
