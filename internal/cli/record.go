@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/plumbline-iac/plumbline/internal/cli/report"
 	"github.com/plumbline-iac/plumbline/internal/saved/audit"
@@ -65,8 +66,5 @@ func writeExceptions(flags auditFlags, result *audit.Report) (string, error) {
 	}
 	result.Except(config.Exceptions)
 	written := "excepted " + report.Count(count, "finding") + " in " + flags.config
-	for _, excess := range config.Exceptions.TooLargeForCloud() {
-		written += "\n" + excess
-	}
-	return written, nil
+	return strings.Join(append([]string{written}, config.Exceptions.TooLargeForCloud()...), "\n"), nil
 }

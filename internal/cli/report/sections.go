@@ -170,7 +170,7 @@ func notes(r *audit.Report, verbose bool) []note {
 	}
 	for i, each := range all {
 		if more := len(each.lines) - maxOthers; more > 1 && !verbose {
-			all[i].lines = append(each.lines[:maxOthers], fmt.Sprintf("and %d more", more))
+			all[i].lines = append(all[i].lines[:maxOthers], fmt.Sprintf("and %d more", more))
 		}
 	}
 	return slices.DeleteFunc(all, func(n note) bool { return len(n.lines) == 0 })

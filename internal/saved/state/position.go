@@ -1,6 +1,7 @@
 package state
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,14 +17,13 @@ type Position struct {
 
 // String is file:line:column, as editors read it.
 func (p Position) String() string {
-	text := p.File
-	for _, number := range []int{p.Line, p.Column} {
-		if number == 0 {
-			break
-		}
-		text += ":" + strconv.Itoa(number)
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
 	}
-	return text
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
 const positionScheme = "project:///"
