@@ -114,7 +114,7 @@ func (m *merger) settle(d *draft, existing, tag tags.Tag) {
 	case m.options.conflict == ConflictIsError && haveKnown && wantKnown:
 		reason := fmt.Sprintf("key %s is %s on the resource and %s in the auto-tags, and a conflict is set to be an error",
 			tag.QuotedKey(), existing.Value.Quoted(), tag.Value.Quoted())
-		m.errs = append(m.errs, tags.Refusal{Path: d.Node.Path(), Key: tag.Identity(), Reason: reason, Conflict: true})
+		m.errs = append(m.errs, tags.RefusedError{Path: d.Node.Path(), Key: tag.Identity(), Reason: reason, Conflict: true})
 	default:
 		m.skip(Skip{Path: d.Node.Path(), Key: tag.Key, Reason: "the resource has its own value", Routine: true})
 	}
@@ -148,7 +148,7 @@ func (m *merger) allowed(d *draft, tag tags.Tag) bool {
 }
 
 func (m *merger) refuse(path string, tag tags.Tag, reason string) {
-	m.errs = append(m.errs, tags.Refusal{Path: path, Key: tag.Identity(), Reason: reason})
+	m.errs = append(m.errs, tags.RefusedError{Path: path, Key: tag.Identity(), Reason: reason})
 }
 
 func (m *merger) write(d *draft, tag tags.Tag, from string) {

@@ -30,14 +30,14 @@ func (t Tag) Identity() string {
 	return t.Key
 }
 
-// Refusal is a tag that a merge could not write.
-type Refusal struct {
+// RefusedError is a tag that a merge could not write.
+type RefusedError struct {
 	Path, Key, Reason string
 	// Conflict is set where the resource's own value stopped it, and not a limit of AWS's.
 	Conflict bool
 }
 
-func (r Refusal) Error() string { return r.Path + ": " + r.Reason }
+func (r RefusedError) Error() string { return r.Path + ": " + r.Reason }
 
 // Propagates returns the entry's propagateAtLaunch flag.
 func (t Tag) Propagates() prop.Node { return t.Entry.Get("propagateAtLaunch") }

@@ -12,6 +12,7 @@
   resources:
     - {name: p, type: Provider, inputs: {defaultTags: {tags: {Legacy: a}}}}
     - {name: a, type: Vpc, provider: p}
+  want: ['p advisory: defaultTags.tags.Legacy: key "Legacy" is to be renamed or removed']
   unchecked: it comes from the provider's defaultTags
 - name: the last matching scope sets a value
   stackTags: {team: billing}

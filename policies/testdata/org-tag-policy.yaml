@@ -104,7 +104,14 @@
     - {name: f, type: Instance, inputs: {volumeTags: *team}}
     - {name: g, type: Group, inputs: {launchTemplate: {name: elsewhere}}}
     - {name: h, type: "kubernetes:eks.amazonaws.com/v1:NodeClass", inputs: {spec: {role: r}}}
+    - {name: i, type: &batch "aws:batch/computeEnvironment:ComputeEnvironment", inputs: {computeResources: {type: EC2}}}
+    - {name: j, type: *batch, inputs: {computeResources: {type: FARGATE}}}
+    - {name: k, type: "aws:ec2/spotFleetRequest:SpotFleetRequest", inputs: {launchSpecifications: [{tags: *team}, {ami: ami-1}]}}
   want:
+    - 'i mandatory: computeResources.tags: its instances will launch without'
+    - 'i advisory: its volumes'
+    - 'k mandatory: each of its launch specifications'
+    - 'k advisory: its volumes'
     - "b mandatory: its volumes will launch without key \"Team\", which the tag policy requires; a group's tags never reach volumes"
     - 'c mandatory: its instances will launch without'
     - 'c mandatory: its volumes will launch without'

@@ -75,12 +75,15 @@ func (a autoTagger) remediate(pass *check.Pass, resource *check.Resource) (prope
 }
 
 func (a autoTagger) checkResource(pass *check.Pass, resource *check.Resource) {
+	if tags.IsProvider(resource.Type) {
+		a.checkDefaults(pass, resource)
+	}
 	if !tags.Applies(resource.Type) {
 		return
 	}
 	result, err := a.For(pass.Deployment, resource).Auto.Merge(resource)
 	for _, cause := range settings.Refusals(err) {
-		refusal, _ := errors.AsType[tags.Refusal](cause)
+		refusal, _ := errors.AsType[tags.RefusedError](cause)
 		finding := check.Finding{Path: refusal.Path, Rule: "refused", Key: refusal.Key, Fault: cmp.Or(refusal.Reason, cause.Error()), NonBlocking: a.refusalsAdvise}
 		if refusal.Conflict {
 			finding.Rule, finding.NonBlocking = "conflict", a.conflictsAdvise
@@ -109,6 +112,19 @@ func (a autoTagger) checkResource(pass *check.Pass, resource *check.Resource) {
 	}
 	if pass.Level != check.Remediate {
 		reportPending(pass, result.Changes)
+	}
+}
+
+// checkDefaults reports, once and where it can be mended, a key that no resource of the provider can lose.
+func (a autoTagger) checkDefaults(pass *check.Pass, provider *check.Resource) {
+	for _, tag := range tags.ReadProvider(provider.Inputs).Defaults.Tags {
+		if a.Retires(tag.Key) {
+			pass.Report(check.Finding{
+				Path: tag.Entry.Path(), Rule: "default-stays", Key: tag.Key, Likely: true,
+				Fault:  "key " + prop.Quote(tag.Key, false) + " is to be renamed or removed, but is one of the provider's defaultTags",
+				Effect: "it stays on the provider's resources", Fix: "change it on the provider",
+			})
+		}
 	}
 }
 

@@ -97,6 +97,10 @@ func lacking(pass *check.Pass, landing groups.Landing, kind string, keys []strin
 		finding.Path, finding.Fix = "", "tag its root volume, or set the tags as the provider's defaultTags"
 	case role == compute.Instance && landing.Use == nil:
 		finding.Fix = "add the tags to an Instance; those of a Spot request stay on the request"
+	case role == compute.Batch && kind == "instance":
+		finding.Path, finding.Fix = "computeResources.tags", "add the tags here, which replaces the environment's instances"
+	case role == compute.Fleet && landing.Use == nil && kind == "instance":
+		finding.Path, finding.Fix = "", "add the tags to each of its launch specifications, which replaces the fleet"
 	default:
 		finding.Path, finding.Fix = "", inTemplate
 	}

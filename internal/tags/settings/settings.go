@@ -80,7 +80,10 @@ func (s *Settings) Fault(policy string) error { return s.faults[policy] }
 func (s *Settings) Requires() bool { return len(s.required.blocks) > 0 }
 
 // AutoTags reports whether auto-tag adds, renames or removes anything, on any resource.
-func (s *Settings) AutoTags() bool { return len(s.auto.blocks) > 0 || s.auto.cleans }
+func (s *Settings) AutoTags() bool { return len(s.auto.blocks)+len(s.auto.retired) > 0 }
+
+// Retires reports whether auto-tag renames or removes a key.
+func (s *Settings) Retires(key string) bool { return slices.Contains(s.auto.retired, key) }
 
 // HasOrgPolicy reports whether org-tag-policy has any rule.
 func (s *Settings) HasOrgPolicy() bool { return s.org.policy.Len() > 0 }

@@ -35,7 +35,8 @@ type auto struct {
 	blocks  []tagBlock
 	tagger  *autotag.Tagger
 	exclude pattern.List
-	cleans  bool
+	// retired are the keys that are renamed or removed.
+	retired []string
 }
 
 // tagBlock is the top level's tags or a scope's.
@@ -57,9 +58,8 @@ func (a *auto) read(config check.Config, named map[string]bool) (err error) {
 	if a.tagger, err = autotag.New(a.config.list()...); err != nil {
 		return err
 	}
-	a.cleans = len(a.config.Rename)+len(a.config.Remove) > 0
 	harness.WarnOfTypes(config, "include", a.config.Include)
-	retired := slices.Concat(append(slices.Collect(maps.Values(a.config.Rename)), a.config.Remove)...)
+	a.retired = slices.Concat(append(slices.Collect(maps.Values(a.config.Rename)), a.config.Remove)...)
 	for i, scope := range slices.Insert(a.config.Scopes, 0, AutoTagScope{Tags: a.config.Tags}) {
 		block := tagBlock{name: scopeName(i - 1), tags: scope.Tags, faulty: map[string]error{}}
 		if i > 0 {
@@ -69,7 +69,7 @@ func (a *auto) read(config check.Config, named map[string]bool) (err error) {
 			harness.WarnOfTypes(config, block.name+"types", scope.Types)
 		}
 		for _, key := range slices.Sorted(maps.Keys(scope.Tags)) {
-			if slices.Contains(retired, key) {
+			if slices.Contains(a.retired, key) {
 				return fmt.Errorf("%stags: key %s is also renamed or removed", block.name, prop.Quote(key, false))
 			}
 			if block.faulty[key] = scan(scope.Tags[key], named); strings.Contains(key, "${") {
@@ -153,7 +153,7 @@ func (a *auto) resolve(at site, typ string) Tagging {
 	for _, key := range slices.Sorted(maps.Keys(unresolved)) {
 		tagging.Unresolved = append(tagging.Unresolved, unresolved[key])
 	}
-	if len(values)+len(unresolved) > 0 || a.cleans {
+	if len(values)+len(unresolved)+len(a.retired) > 0 {
 		tagging.tagger = a.tagger
 	}
 	return tagging
