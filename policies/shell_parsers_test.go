@@ -52,7 +52,7 @@ func scriptJudge(t *testing.T, clean []string, before, after string) func(string
 	return judge
 }
 
-func TestScriptsAgainstBash(t *testing.T) {
+func TestScriptsAgreeWithBash(t *testing.T) {
 	clean := cleanScripts(t, "testdata/scripts/*.bash")
 	inputs := differential.Mutants(1, clean, []string{
 		`"`, "'", "`", "(", ")", "{", "}", "[", "]", "[[ ", " ]]", "((", "))", "$(", "${", ";", ";;", "&", "&&", "|", "<", ">", "<<", `\`, "#", "\n", " ", "!",
@@ -66,7 +66,7 @@ func TestScriptsAgainstBash(t *testing.T) {
 	differential.Compare(t, inputs, differential.Ask(t, exec.CommandContext(t.Context(), "bash", "-c", oracle), inputs), scriptJudge(t, clean, "#!/bin/bash\n", ""))
 }
 
-func TestScriptsAgainstPowerShell(t *testing.T) {
+func TestScriptsAgreeWithPowerShell(t *testing.T) {
 	clean := cleanScripts(t, "testdata/scripts/*.powershell")
 	inputs := differential.Mutants(2, clean, []string{
 		`"`, "'", "`", "(", ")", "{", "}", "[", "]", "$(", "@(", "@{", `@"`, ";", "|", "<", ">", "<#", "#", "\n", " ", ",", ".", ":", "=", "$", "-", "+",

@@ -77,3 +77,35 @@ func TestCheckNamesWhatItCannotRead(t *testing.T) {
 	run(plumbline(), "", "check", "empty", "cut", "huge", "dir", "missing", "bad").
 		expect(t, 2, "empty: it is empty", "cut: it is not whole", "huge: it is larger than 4 MiB", "dir: it is a folder", "missing: ", "bad:5:11")
 }
+
+func TestCheckKnowsEachReader(t *testing.T) {
+	const settings, tagged = "[settings.ecs]\ncluster = 'shop'\n", "<powershell>\nInitialize-ECSAgent -Cluster shop\n</powershell>\n"
+	const cloudConfig = "#cloud-config\nruncmd: [echo ECS_CLUSTER=shop >>/etc/ecs/ecs.config]\n"
+	cases := map[string]struct{ data, want string }{
+		"al2023": {settings, "runs AL2023"}, "al2": {settings, "runs AL2,"}, "bottlerocket": {script, "only TOML"}, "windows": {script, "<powershell>"},
+		"karpenter-al2023": {cloudConfig, "as a NodeConfig"}, "karpenter-al2": {encode(script), "takes plain text"},
+		"karpenter-bottlerocket": {script, "only TOML"}, "karpenter-windows": {tagged, "remove the tags"},
+		"ecs": {cloudConfig, "No findings"}, "ecs-bottlerocket": {settings, "No findings"}, "ecs-windows": {tagged, "No findings"},
+		"batch": {script, "Batch takes only MIME"}, "lightsail": {cloudConfig, "Lightsail appends"},
+	}
+	for name, c := range cases {
+		if got := run(plumbline(), c.data, "check", "--family", name, "-"); !strings.Contains(got.stdout, c.want) {
+			t.Errorf("%s: want %q in %s%s", name, c.want, got.stdout, got.stderr)
+		}
+	}
+	run(plumbline(), script, "check", "--family", "batch", "--merged", "-").expect(t, 2, "already says who merges")
+}
+
+func TestCheckTakesLevelsFromTheConfig(t *testing.T) {
+	inFolder(t, map[string]string{
+		"boot.sh":       brokenScript,
+		"advisory.json": `{"user-data-syntax": "advisory", "required-tags": {"keys": ["Owner"]}}`,
+		"off.json":      `{"user-data-syntax": "disabled"}`,
+		"excluded.json": `{"user-data-syntax": {"exclude": ["aws:ec2/*"]}}`,
+		"wrong.json":    `{"required-tags": {"kyes": []}}`,
+	})
+	run(plumbline(), "", "check", "--config", "advisory.json", "boot.sh").expect(t, 0, "boot.sh:5:11: advisory").lacks(t, "Owner")
+	run(plumbline(), "", "check", "--config", "off.json", "boot.sh").expect(t, 0, "No findings")
+	run(plumbline(), "", "check", "--config", "excluded.json", "boot.sh").expect(t, 1, "boot.sh:5:11: mandatory")
+	run(plumbline(), "", "check", "--config", "wrong.json", "boot.sh").expect(t, 2, "wrong.json", "kyes")
+}

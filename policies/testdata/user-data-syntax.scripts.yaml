@@ -1,5 +1,7 @@
 - {name: keys of an associative array, userData: "#!/bin/bash\ndeclare -A kernels\nkernels=(\n  [9.4]=old\n)\nkernels[a.b]=1\necho ${kernels[9.4]}\n"}
 - {name: a fault after such keys, userData: "#!/bin/bash\ndeclare -A kernels=([9.4]=old)\nif true; then\n", want: ['lt mandatory: line 3']}
+- {name: a fault beside arithmetic, userData: "#!/bin/bash\nfor ((i = 0; i < 2; i++)); do\n  echo ${a:-\"b\"}\n", want: ['lt advisory: line 2']}
+- {name: a fault after arithmetic, userData: "#!/bin/bash\nfor ((i = 0; i < 2; i++)); do\n  echo ${a:-\"b\"}\ndone\nfi\n", want: ['lt mandatory: line 5']}
 - {name: a fault in a backquoted command, userData: "#!/bin/bash\necho `if a`\n", want: ['lt advisory: probably']}
 - {name: a payload after exec, userData: "#!/bin/sh\nexec python3 -x \"$0\"\nprint('it\\'s')\n"}
 - {name: an extended pattern, userData: "#!/bin/bash\nrm /tmp/+(a|b)\n", want: ['lt advisory: extglob']}

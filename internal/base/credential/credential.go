@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/plumbline-iac/plumbline/internal/base/printable"
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
 )
 
@@ -80,12 +79,9 @@ func candidates(text string) []Match {
 			found = append(found, Match{Kind: "a private key", Start: at[2], End: at[3], Certain: true})
 		}
 	}
-	lower := printable.LowerASCII(text)
-	for i, r := range rules {
-		for _, line := range linesWith(lower, r.hints) {
-			for _, at := range compiled()[i].FindAllStringSubmatchIndex(text[line[0]:line[1]], -1) {
-				found = append(found, Match{Kind: r.kind, Start: line[0] + at[2], End: line[0] + at[3], Certain: r.certain})
-			}
+	for line, i := range hintedLines(text) {
+		for _, at := range compiled()[i].FindAllStringSubmatchIndex(text[line[0]:line[1]], -1) {
+			found = append(found, Match{Kind: rules[i].kind, Start: line[0] + at[2], End: line[0] + at[3], Certain: rules[i].certain})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Match) int { return a.Start - b.Start })
@@ -104,27 +100,9 @@ func candidates(text string) []Match {
 	return merged
 }
 
-// linesWith returns the bounds of the lines that hold a hint.
-func linesWith(text string, hints []string) [][2]int {
-	var lines [][2]int
-	for _, hint := range hints {
-		for from := 0; ; {
-			at := strings.Index(text[from:], hint)
-			if at < 0 {
-				break
-			}
-			at += from
-			rest, _, _ := strings.Cut(text[at:], "\n")
-			from = at + len(rest)
-			lines = append(lines, [2]int{strings.LastIndexByte(text[:at], '\n') + 1, from})
-		}
-	}
-	return lines
-}
-
 // isReference reports whether a value stands for one that is filled in or fetched later.
 func isReference(value string) bool {
-	for _, prefix := range []string{"$", "`", "<", "{{", "%", "(", "[redacted]", "[secret]", `\$`} {
+	for _, prefix := range []string{"$", "`", "<", "{{", "%", "(", "[redacted]", "[secret]", "…", `\$`} {
 		if strings.HasPrefix(value, prefix) {
 			return true
 		}

@@ -2,7 +2,7 @@ package credential
 
 type rule struct {
 	kind    string
-	hints   []string // lower case; one is on every matching line, which spares most lines the expression
+	hints   []string // three characters or more; one is on every matching line, which spares most lines the expression
 	pattern string   // the last group is the credential
 	certain bool
 }
@@ -26,7 +26,7 @@ var rules = []rule{
 	{"an npm token", []string{"npm_"}, `\b(npm_[A-Za-z0-9]{36})\b`, true},
 	{"a Vault token", []string{"hvs."}, `\b(hvs\.[\w-]{24,})`, true},
 	{"a Tailscale key", []string{"tskey-"}, `\b(tskey-[a-z]+-\w{6,}-\w{16,})`, false},
-	{"a password in a URL", []string{"@"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
+	{"a password in a URL", []string{"://"}, `://[^\s/:@"']*:([^\s/@"']{3,})@`, false},
 	{"a bearer token", []string{"bearer "}, `(?i)bearer ([\w.~+/=-]{20,})`, false},
 	{"a password", []string{"chpasswd"}, `["' ][a-z_][\w-]*:([^\s"']{4,})["']?\s*\|\s*(?:sudo\s+)?chpasswd`, false},
 	{"a password", []string{"--password ", "login "}, `(?:--password|docker login[^|;&]* -p) +["']?([^\s"';,]{6,})`, false},
@@ -34,7 +34,7 @@ var rules = []rule{
 	{"a password", []string{"-asplaintext"}, `(?i)ConvertTo-SecureString +(?:-\w+ +)*["']([^"'\s]{6,})["']`, false},
 	{
 		"a password or token",
-		[]string{"pass", "secret", "token", "key"},
+		[]string{"pass", "secret", "token", "apikey", "api_key", "api-key", "license"},
 		`(?i)(?:password|passwd|passphrase|_pass|secret|token|(?:api|secret|license)[_-]?key)["']?\s*[=:]\s*["']?([^\s"';,]{6,})`, false,
 	},
 }

@@ -34,6 +34,8 @@ var examples = []struct {
 	{"mysql --password ", filler(8), "", "a password", false},
 	{"curl -u shop:", filler(8), " https://shop.example", "a password", false},
 	{"ConvertTo-SecureString '", filler(8), "' -AsPlainText -Force", "a password", false},
+	{"API_KEY: ", filler(8), "", "a password or token", false},
+	{"licenseKey = ", filler(8), "", "a password or token", false},
 	{"DB_PASSWORD=", filler(8), "", "a password or token", false},
 	{"-----BEGIN RSA " + "PRIVATE KEY-----\n", filler(40), "", "a private key", true},
 }
@@ -55,6 +57,9 @@ func TestEachExampleIsFoundAndRedacted(t *testing.T) {
 }
 
 func TestEachRuleHasAnExample(t *testing.T) {
+	if len(rules) > 32 {
+		t.Fatal("rulesByPair has a bit for only 32 rules")
+	}
 	for i, rule := range rules {
 		matched := false
 		for _, e := range examples {

@@ -45,13 +45,13 @@ func describe(err error, text string) *Error {
 		return describeHereDocument(described, strings.Trim(word, "`'\""), text)
 	}
 	inGrammar := parseError.Incomplete || slices.ContainsFunc(grammarErrors, func(sure string) bool { return strings.Contains(words, sure) })
-	described.Certain = inGrammar && !strings.Contains(text, "expand_aliases") && !strings.Contains(text, "\x00") && failsWhenRead(text)
+	described.Certain = inGrammar && !strings.Contains(text, "expand_aliases") && !strings.Contains(text, "\x00") && failsWhenRead(text, described.Line)
 	return described
 }
 
 // failsWhenRead reports whether a script still fails without the text that bash parses only when it expands it.
-func failsWhenRead(text string) bool {
-	eager, known := withoutLazyText(text)
+func failsWhenRead(text string, line int) bool {
+	eager, known := withoutLazyText(text, line)
 	if !known {
 		return false
 	}
@@ -70,6 +70,11 @@ func describeHereDocument(described *Error, word, text string) *Error {
 	lines := strings.Split(text, "\n")
 	for i := described.Line; i < len(lines); i++ {
 		if strings.TrimSpace(lines[i]) == word {
+			// An expansion in a document may have misled the parser.
+			stripsTabs := strings.Contains(lines[max(described.Line, 1)-1], "<<-")
+			if slices.Contains(lines[i:], word) || stripsTabs && strings.TrimLeft(lines[i], "\t") == word {
+				break
+			}
 			return &Error{
 				Text: "the end of a here-document has white space around it, so the document swallows the rest of the script",
 				Line: i + 1, Column: 1, Certain: strings.TrimSpace(strings.Join(lines[i+1:], "")) != "",

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // lazyText is what bash only delimits when it reads a script: a backquoted command, a parameter expansion and
@@ -18,12 +20,12 @@ var (
 )
 
 // withoutLazyText empties a script's here-documents, and puts a plain word for its other lazy text. It reports false
-// where some such text is left whose end only bash could tell.
-func withoutLazyText(text string) (string, bool) {
+// where some such text is left on the faulty line, or does not plainly end on its own.
+func withoutLazyText(text string, faultyLine int) (string, bool) {
 	var out strings.Builder
-	terminator, tabs := "", ""
+	terminator, tabs, number := "", "", 0
 	for line := range strings.Lines(text) {
-		if terminator != "" {
+		if number++; terminator != "" {
 			if strings.TrimLeft(strings.TrimSuffix(line, "\n"), tabs) == terminator {
 				out.WriteString(line)
 				terminator = ""
@@ -40,9 +42,21 @@ func withoutLazyText(text string) (string, bool) {
 			terminator, tabs, opens = match[3], strings.Repeat("\t", len(match[1])), opens-1
 		}
 		out.WriteString(line)
-		if opens > 0 || strings.Contains(line, "`") || strings.Contains(line, "${") || strings.Contains(line, "((") || strings.Contains(line, "$[") {
-			return out.String(), false
+		isLazy := strings.Contains(line, "`") || strings.Contains(line, "${") || strings.Contains(line, "((") || strings.Contains(line, "$[")
+		if opens > 0 || isLazy && (number == faultyLine || !parsesAlone(line)) {
+			return "", false
 		}
 	}
 	return out.String(), terminator == ""
+}
+
+// parsesAlone reports whether a line is whole, or lacks only the statements that go with it.
+func parsesAlone(line string) bool {
+	line = strings.TrimSpace(line)
+	for _, frame := range [][2]string{{"", ""}, {"", "\n:\nfi"}, {"if :; then :\n", "\n:\nfi"}, {"", "\n:\ndone"}} {
+		if _, err := syntax.NewParser().Parse(&depthGuard{strings.NewReader(frame[0] + line + frame[1])}, ""); err == nil {
+			return true
+		}
+	}
+	return false
 }

@@ -15,7 +15,7 @@ func mayHoldRefusal(text string) bool {
 			return true
 		}
 	}
-	return strings.Contains(text, "else") || strings.Contains(text, "in") && strings.Contains(text, "\nin")
+	return strings.Contains(text, "else") || strings.Contains(text, "in ")
 }
 
 func (w *walker) refuse(node syntax.Node) {

@@ -53,7 +53,7 @@ type Expansion struct {
 // Parse reads a script, and notes the calls of the watched programs.
 func Parse(text string, watched ...string) Script {
 	text = readable(text)
-	script := parse(text, watched)
+	script, guessed := parse(text, watched), false
 	// bash takes some text that this parser refuses. Each respelling keeps the lines, and hides no fault of bash's.
 	for range maxRespellings {
 		if script.Err == nil {
@@ -67,6 +67,10 @@ func Parse(text string, watched ...string) Script {
 		if again.Err != nil && again.Err.Line <= script.Err.Line {
 			break
 		}
+		// Whether bash took the (( for two subshells is a guess.
+		if guessed = guessed || len(respelt) != len(text); guessed && again.Err != nil {
+			again.Err.Certain = false
+		}
 		text, script = respelt, again
 	}
 	return script
@@ -78,8 +82,12 @@ func readable(text string) string { return strings.ToValidUTF8(text, "?") }
 func parse(text string, watched []string) Script {
 	w := walker{watched: watched, unset: unsetNames(text)}
 	// Most scripts have nothing to note, and a walk costs as much as the parse.
-	worthWalking := len(w.unset) > 0 || strings.Contains(text, "$$") || mayHoldRefusal(text) ||
+	worthWalking := len(w.unset) > 0 || strings.Contains(text, "$$") ||
 		slices.ContainsFunc(watched, func(program string) bool { return strings.Contains(text, program) })
+	if !worthWalking && isPlain(text) {
+		return Script{}
+	}
+	worthWalking = worthWalking || mayHoldRefusal(text)
 	for statement, err := range reached(text, syntax.LangBash) {
 		if err != nil {
 			w.script.Err = describe(err, text)

@@ -151,7 +151,7 @@ func (f *finder) filledAtBoot(text string) bool {
 }
 
 func isSubstitution(line, text string) bool {
-	for _, sign := range []string{"sed ", "awk ", "perl ", "grep ", "eplace", "-e ", "/" + text + "/", "|" + text + "|"} {
+	for _, sign := range []string{"sed ", "awk ", "perl ", "grep ", "eplace", "-e ", "/" + text + "/", "|" + text + "|", "s@" + text + "@", "s#" + text + "#", "s," + text + ","} {
 		// A URL has slashes around its host too.
 		if strings.Contains(line, sign) && !strings.Contains(line, ":/"+sign) && (sign != "-e " || strings.HasPrefix(strings.TrimSpace(line), sign)) {
 			return true
@@ -239,7 +239,7 @@ var (
 func (f *finder) braces(line, text string, decisive bool) (Style, bool) {
 	name, _, _ := strings.Cut(strings.Trim(text, "{}- "), " ")
 	switch {
-	case f.part.Jinja, slices.Contains(goTemplateWords, name), strings.Contains(line, "cloud-init query"), strings.Contains(line, "${"+text[1:]):
+	case f.part.Jinja, slices.Contains(goTemplateWords, name), strings.HasPrefix(name, "range."), strings.Contains(line, "cloud-init query"), strings.Contains(line, "${"+text[1:]):
 		return Marked, false
 	case !f.literal && slices.ContainsFunc(instanceData, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return InstanceData, !rendersJinja(f.part)
