@@ -55,7 +55,7 @@ func decodeAll(resource *check.Resource, carrier compute.Type) []*Document {
 func (d *Document) impliedReader() Reader {
 	switch d.Role {
 	case compute.NodeClass:
-		return nodeClassReader(d.Holder)
+		return NodeClassReader(d.Holder)
 	case compute.Lightsail:
 		return Reader{Merger: Lightsail, Family: familyOfBlueprint(d.Holder.Get("blueprintId").Str())}
 	case compute.CloudInitConfig:

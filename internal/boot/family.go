@@ -46,6 +46,22 @@ func FamilyOfImage(image string) Family {
 	return AnyFamily
 }
 
+// imagePrefixes start the names of the images that AWS publishes for EKS.
+var imagePrefixes = map[string]Family{
+	"amazon-eks-node-al2023-": AL2023, "amazon-eks-node-1.": AL2, "amazon-eks-arm64-node-1.": AL2, "amazon-eks-gpu-node-1.": AL2,
+	"bottlerocket-aws-": Bottlerocket, "Windows_Server-": Windows,
+}
+
+// FamilyOfImageName returns the family of one of AWS's images for EKS, by its name.
+func FamilyOfImageName(name string) Family {
+	for prefix, family := range imagePrefixes {
+		if strings.HasPrefix(name, prefix) {
+			return family
+		}
+	}
+	return AnyFamily
+}
+
 // WrittenFor returns the family that the document's own content points to.
 func (d *Document) WrittenFor() Family {
 	switch kind := d.Kind(); {

@@ -7,8 +7,8 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 )
 
-// nodeClassReader returns who reads an EC2NodeClass's user data. Its family is spec.amiFamily, or else that of an alias.
-func nodeClassReader(spec prop.Node) Reader {
+// NodeClassReader returns who reads an EC2NodeClass's user data. Its family is spec.amiFamily, or else that of an alias.
+func NodeClassReader(spec prop.Node) Reader {
 	reader, stated := Reader{Merger: Karpenter}, spec.Get("amiFamily")
 	for _, alias := range spec.Select("amiSelectorTerms[].alias") {
 		if name, _, _ := strings.Cut(alias.Str(), "@"); name != "" {

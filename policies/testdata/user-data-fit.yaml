@@ -23,7 +23,7 @@
     - {name: d, type: *class, inputs: {spec: {amiSelectorTerms: [{alias: bottlerocket@latest}], userData: &toml "[settings.kubernetes]\nmax-pods = 58\n"}}}
     - {name: e, type: *class, inputs: {spec: {amiSelectorTerms: [{alias: windows2022@latest}], userData: "Set-TimeZone UTC\n"}}}
     - {name: f, type: *class, inputs: {spec: {amiFamily: AL2023, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/cloud-config\n\npackages: [jq]\n--B--\n"}}}
-    - {name: g, type: *class, inputs: {spec: {amiFamily: Custom, userData: "@CLUSTER@"}}}
+    - {name: g, type: *class, inputs: {spec: {amiFamily: Custom, userData: "@CLUSTER@\n  kubelet:\n    flags: ['--register-with-taints=karpenter.sh/unregistered:NoExecute']\n"}}}
     - {name: h, type: "kubernetes:karpenter.k8s.aws/v1:EC2NodeClassPatch", inputs: {spec: {userData: *partial}}}
 - name: what Karpenter takes for something else
   resources:
@@ -65,8 +65,36 @@
     - 'c mandatory eks-bootstrap: Karpenter calls it too'
     - 'd mandatory user-data-syntax: Karpenter cannot merge it'
     - 'e mandatory nodeadm-config: spec.cluster has no'
+    - 'e advisory: nothing sets the taint'
     - 'f advisory user-data-size: Karpenter will add'
     - 'g advisory user-data-syntax: never closed'
+
+- name: images of another family than the class's
+  resources:
+    - name: a
+      type: *class
+      inputs:
+        spec:
+          amiFamily: AL2023
+          amiSelectorTerms:
+            - {name: amazon-eks-node-al2023-x86_64-standard-1.33-*}
+            - {name: amazon-eks-node-1.31-v*}
+            - {name: amazon-eks-arm64-node-1.31-v*}
+            - {name: amazon-eks-gpu-node-1.31-v*}
+            - {name: bottlerocket-aws-k8s-1.33-*}
+            - {name: Windows_Server-2022-English-Core-EKS_Optimized-*}
+            - {ssmParameter: /aws/service/eks/optimized-ami/1.31/amazon-linux-2/recommended/image_id}
+            - {name: shop-base-*}
+    - {name: b, type: *class, inputs: {spec: {amiFamily: AL2, amiSelectorTerms: [{name: amazon-eks-node-al2023-*}]}}}
+  want: ['a advisory: [1]', 'a advisory: [2]', 'a advisory: [3]', 'a advisory: of Bottlerocket', 'a advisory: of Windows', 'a advisory: [6]', 'b advisory: of AL2023']
+
+- name: the cloudinit provider's default, before it has rendered anything
+  resources:
+    - {name: config, type: "cloudinit:index/config:Config", inputs: {parts: [{content: "#!/bin/sh\n"}]}}
+    - {name: lt, type: LaunchTemplate, inputs: {name: lt, userData: !unknown x}, dependsOn: {userData: [config]}}
+    - {name: nodes, type: NodeGroup, inputs: {launchTemplate: {name: lt, version: "1"}}}
+  want: ['config advisory: set gzip to false']
+  unchecked: not known yet
 
 - name: what Lightsail runs
   resources:

@@ -70,3 +70,5 @@
     - {name: a, type: "aws-native:workspacesinstances:WorkspaceInstance", inputs: {managedInstance: {userData: a}}}
     - {name: b, type: Vpc, inputs: {tags: {userData: b}}}
   unchecked: ['managedInstance.userData: Plumbline does not know']
+- {name: PowerShell for Cloudbase-Init, userData: "#ps1_sysnative\nSet-TimeZone UTC\n", unchecked: no format}
+- {name: settings that speak of a tag, userData: '{"note": "wrap it in <powershell>"}', want: ['lt advisory: never closed']}

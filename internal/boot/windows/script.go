@@ -51,5 +51,11 @@ func checkTags(part *boot.Part) []check.Finding {
 			findings = append(findings, at(opensAt).Finding("the tags are not in lower case", effect, "write "+open+" and "+end))
 		}
 	}
+	// Some other document may only speak of the tags.
+	if !strings.HasPrefix(strings.TrimSpace(folded), "<") && !strings.Contains(folded, "\n<powershell>") && !strings.Contains(folded, "\n</powershell>") {
+		for i := range findings {
+			findings[i].Likely = true
+		}
+	}
 	return findings
 }

@@ -1,11 +1,17 @@
 package bootrules
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/aws/compute"
+	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/shell"
 	"github.com/plumbline-iac/plumbline/internal/boot"
+	"github.com/plumbline-iac/plumbline/internal/groups"
 )
 
 var userDataFit = check.Policy{
@@ -13,24 +19,61 @@ var userDataFit = check.Policy{
 	Description: "User data must be in the form that Karpenter, Batch, Lightsail or its own instance can use.",
 	Details: "`eks-bootstrap` does this for node groups and autoscaling groups.\n\n" +
 		"- **Karpenter** takes MIME, a script or (on AL2023) a NodeConfig; TOML on Bottlerocket; and PowerShell without its tags on Windows. It adds the " +
-		"bootstrap itself, unless the family is `Custom`. On AL2023 it takes any bare YAML mapping for a NodeConfig, and drops each part's transfer encoding.\n" +
+		"bootstrap itself, unless the family is `Custom`. On AL2023 it takes any bare YAML mapping for a NodeConfig, and drops each part's transfer encoding. " +
+		"An image's name must fit the family, and a `Custom` bootstrap needs the taint `karpenter.sh/unregistered`.\n" +
+		"- **The cloudinit provider** gzips by default, which EKS and Batch cannot merge.\n" +
 		"- **Batch** takes only MIME multipart in a launch template, with or without an image.\n" +
 		"- **Lightsail** appends the text to an `sh` script of its own, so a `#!` line, MIME and cloud-config have no effect, and bash's syntax " +
 		"fails where `sh` is dash. AWS does not document this, so these findings are likely.\n" +
 		"- **An instance** whose image is one of AWS's public parameters must get what that family reads.\n" +
 		"- **Metadata options**: a request to the metadata service with no token, where tokens are required; and any user data where the service is off.\n\n" +
 		"Raise it to mandatory once `plumbline audit` shows none of its findings on your stacks.\n\n" +
-		"Needs the whole stack: Batch.",
+		"Needs the whole stack: Batch, and the cloudinit provider's gzip.",
 	RemediationSteps: "Write the user data in the form that the finding names. `plumbline check --family` judges a file for one reader.",
 	Severity:         check.High,
 	Level:            check.Advisory,
 	Checks: check.Checks{
-		Resource: eachDocument(func(pass *check.Pass, data userData) {
-			reportAll(pass, readerDependent(fitForReader).early(data))
-			checkMetadataAccess(pass, data)
-		}),
-		Stack: readerDependent(fitForReader).checkStack,
+		Resource: func(pass *check.Pass, resource *check.Resource) {
+			eachDocument(checkFit)(pass, resource)
+			checkNodeClassImages(pass, resource)
+		},
+		Stack: func(pass *check.Pass, stack *check.Stack) {
+			readerDependent(fitForReader).checkStack(pass, stack)
+			checkComingGzip(pass, stack)
+		},
 	},
+}
+
+func checkFit(pass *check.Pass, data userData) {
+	reportAll(pass, readerDependent(fitForReader).early(data))
+	checkMetadataAccess(pass, data)
+	checkCustomTaint(pass, data)
+}
+
+// checkComingGzip reports the cloudinit provider's default in a first preview, where what it renders is not known yet.
+func checkComingGzip(pass *check.Pass, stack *check.Stack) {
+	zips := map[string]bool{}
+	for _, resource := range stack.Resources {
+		if strings.HasPrefix(resource.Type, "cloudinit:") && compute.Of(resource.Type).Role == compute.CloudInitConfig {
+			gzip := prop.Root(resource.Inputs).Get("gzip")
+			zips[resource.URN] = gzip.Absent() || gzip.Set()
+		}
+	}
+	for _, template := range groups.Of(stack).Templates {
+		sources := template.PropertyDependencies[cmp.Or(template.Data.Path(), "userData")]
+		config := slices.IndexFunc(sources, func(urn string) bool { return zips[urn] })
+		if config < 0 || !template.Data.Get("userData").Unknown() {
+			continue
+		}
+		for _, use := range template.Uses {
+			if r := readerFor(use); r.Merged() && use.Unusable() == "" {
+				pass.Report(check.Finding{
+					URN: sources[config], Path: "gzip", Rule: "gzip-where-merged", Fault: fmt.Sprintf("it is not false, and template %q takes the result", template.Name),
+					Effect: string(r.Merger) + " must merge that, and cannot", Fix: "set gzip to false", Likely: true,
+				})
+			}
+		}
+	}
 }
 
 func fitForReader(data userData, r reader) []check.Finding {
@@ -58,45 +101,6 @@ func fitForBatch(data userData) []check.Finding {
 		return []check.Finding{likely(data.Fault("gzip-where-merged", "it is gzipped", "Batch must merge it, and probably cannot", "do not compress it"))}
 	}
 	return nil
-}
-
-func fitForKarpenter(data userData, r reader) []check.Finding {
-	kind, first := data.Kind(), data.Whole().Start().Rule("wrong-form")
-	switch {
-	case r.Family == boot.Windows && kind == boot.WindowsTags:
-		return []check.Finding{first.Finding("the script is between tags", "Karpenter adds <powershell> itself, and PowerShell cannot parse a second one", "remove the tags")}
-	case r.Family == boot.Windows && kind != boot.PowerShell:
-		return []check.Finding{first.Finding("it is "+string(kind), "Karpenter runs it as PowerShell", "write PowerShell with no tags, or change the AMI family")}
-	case !r.Family.IsAmazonLinux() || !data.writtenFor.IsAmazonLinux() && data.writtenFor != boot.AnyFamily || r.Family == boot.AL2 && data.Has(boot.NodeConfig):
-		return fitForFamily(data, r)
-	case data.MIME != nil:
-		return fitMIMEForKarpenter(data, r)
-	case r.Family == boot.AL2023 && kind != boot.NodeConfig && data.Parts[0].IsYAMLMap():
-		return []check.Finding{first.Finding("it is "+string(kind)+" that parses as a YAML mapping",
-			"Karpenter will pass it on as a NodeConfig, which nodeadm cannot decode", "make it a part of a MIME multipart document")}
-	case r.Family == boot.AL2 && kind != boot.Script:
-		return []check.Finding{first.Finding("it is "+string(kind), "Karpenter will pass it on as a script", "make it a part of a MIME multipart document")}
-	}
-	return nil
-}
-
-func fitMIMEForKarpenter(data userData, r reader) []check.Finding {
-	first := data.Whole().Start().Rule("wrong-form")
-	switch {
-	case !boot.IsMIMEToKarpenter(data.Text):
-		return []check.Finding{first.Finding("the first header is not spelt as Karpenter expects", "it will not see that this is MIME", "start with exactly `MIME-Version: 1.0`")}
-	case !data.MIME.Multipart:
-		return []check.Finding{first.Finding("it is MIME, but not multipart", "Karpenter cannot merge it", "make it a part of a multipart document")}
-	}
-	var findings []check.Finding
-	for _, part := range data.Parts {
-		// nodeadm undoes base64 without being told.
-		if r.Family == boot.AL2023 && part.Encoded && part.Kind != boot.NodeConfig && strings.EqualFold(part.Header.Get("Content-Transfer-Encoding"), "base64") {
-			findings = append(findings, part.Start().Rule("transfer-encoding-dropped").Finding("the part has base64 transfer encoding",
-				"Karpenter drops that header, so the node gets the base64 itself", "write the part as plain ASCII"))
-		}
-	}
-	return findings
 }
 
 func fitForLightsail(data userData, r reader) []check.Finding {

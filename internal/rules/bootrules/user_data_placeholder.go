@@ -31,10 +31,23 @@ func checkPlaceholders(pass *check.Pass, data userData) {
 			case placeholder.InstanceData:
 				finding.Effect, finding.Fix = "cloud-init renders Jinja only on request", "make `## template: jinja` the first line"
 			case placeholder.Formatter:
-				finding.Fault, finding.Fix = found.Quoted()+" was left by a format or a template that lacked its value", "pass the value as a string; in a Go format, write a literal % as %%"
+				finding.Fault, finding.Fix = found.Quoted()+" was left by a format or a template that lacked its value", formatterFix(found.Text)
 			}
 			finding.Likely = found.Likely
 			pass.Report(finding)
 		}
 	}
+}
+
+// formatterFix is in the language that leaves the text.
+func formatterFix(left string) string {
+	switch left {
+	case "[object Promise]":
+		return "await the value, or use pulumi.interpolate"
+	case "[object Object]":
+		return "pass one of its fields, or JSON.stringify it"
+	case "<no value>":
+		return "give the template that value"
+	}
+	return "give the format a value for each verb, and write a literal % as %%"
 }

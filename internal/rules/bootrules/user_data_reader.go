@@ -3,11 +3,10 @@ package bootrules
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/compute"
+	"github.com/plumbline-iac/plumbline/internal/aws/eks"
 	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 )
@@ -74,9 +73,9 @@ func defaultFamily(group *groups.Group) boot.Family {
 	if version == "" && group.Cluster != nil {
 		version = group.Cluster.Output("version").Str()
 	}
-	minor, err := strconv.Atoi(strings.TrimPrefix(version, "1."))
+	minor, known := eks.Minor(version)
 	switch {
-	case err != nil:
+	case !known:
 		return boot.AmazonLinux
 	case minor >= firstAL2023:
 		return boot.AL2023

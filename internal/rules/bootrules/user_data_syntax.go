@@ -21,8 +21,10 @@ var userDataSyntax = check.Policy{
 		"a type that nothing reads. Faults that cloud-init forgives are certain only where nodeadm reads the document.\n" +
 		"- **Markers**: `#!` or `#cloud-config` that is misspelt, missing or not first. A script that does not start with `#!` runs on AL2 and fails on AL2023.\n" +
 		"- **Scripts**: bash syntax, here-documents that never end, and mixed line endings.\n" +
-		"- **cloud-config**: YAML syntax, repeated and misspelt keys, and `runcmd`, `bootcmd` and `write_files` entries of the wrong form.\n" +
-		"- **Bottlerocket**: TOML syntax, and TOML inside MIME.\n" +
+		"- **cloud-config**: YAML as PyYAML reads it, repeated and misspelt keys, `runcmd` and `bootcmd` entries of the wrong form, files' " +
+		"contents, encodings and owners, and parts that replace each other.\n" +
+		"- **Bottlerocket**: TOML 1.0, TOML inside MIME, and the types (certain) and names (likely) of the settings under `kubernetes`, `ecs`, " +
+		"`host-containers` and `bootstrap-containers`.\n" +
 		"- **Windows**: unpaired or wrongly cased tags, and PowerShell syntax, which is always likely.\n" +
 		"- **Ignition**: Butane that was never compiled, and JSON that does not parse.\n\n" +
 		"User data in another format, such as an appliance's, is unchecked. So are a Jinja template and the user data of any other AWS type. " +

@@ -43,6 +43,10 @@ func isShellLine(line string) bool {
 // checkMarker reports text that was meant for cloud-init, but lacks the first line by which cloud-init would know it.
 func checkMarker(pass *check.Pass, part *boot.Part) (reported bool) {
 	const skipped = "cloud-init will skip it all"
+	// Cloudbase-Init's marker for PowerShell.
+	if strings.HasPrefix(part.Body, "#ps1") {
+		return false
+	}
 	number, contentSeen := 0, false
 	for line := range strings.Lines(part.Body) {
 		number++
