@@ -15,9 +15,6 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/base/unwrap"
 )
 
-// Base64 is compute.Base64.
-const Base64 = compute.Base64
-
 // Of returns the user data in a resource's inputs.
 func Of(resource *check.Resource) []*Document {
 	carrier := compute.Of(resource.Type)

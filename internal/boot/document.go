@@ -69,11 +69,6 @@ const (
 
 const byteOrderMark = "\ufeff"
 
-// Decode decodes a property's value.
-func Decode(node prop.Node, takes compute.Takes) *Document {
-	return (&Document{Node: node, Takes: takes}).decode(unwrap.NewBudget(unwrap.MaxUnzipped))
-}
-
 // Split returns the parts of a text: those of a MIME document, or the whole as one. It undoes no base64 around the text.
 func Split(text string) *Document {
 	d := &Document{budget: unwrap.NewBudget(unwrap.MaxUnzipped), Size: len(text)}
