@@ -3,7 +3,16 @@
     #!/bin/bash
     echo ECS_CLUSTER=orders >> /etc/ecs/ecs.config
     sudo systemctl enable --now ecs
-  want: ['lt advisory: line 3: the script waits for the ecs unit to start']
+  config: &raised {ecs-bootstrap: {enforcementLevel: mandatory}}
+  want: ['lt mandatory: line 3: the script waits for the ecs unit to start']
+- name: faults that are not proven stay advisory
+  userData: |
+    #!/bin/bash
+    if [ -e /spare ]; then systemctl start ecs; fi
+    echo ECS_INSTANCE_ATTRIBUTES=stack >> /etc/ecs/ecs.config
+    sed -i 's/=stack/={}/' /etc/ecs/ecs.config
+  config: *raised
+  want: ['lt advisory: line 2: the script waits', 'lt advisory: line 3: ECS_INSTANCE_ATTRIBUTES']
 - name: starts that do not wait
   userData: |
     #!/bin/bash
@@ -34,14 +43,15 @@
     ECS_RESERVED_PORTS_UDP=["53"]
     ECS_AWSVPC_ADDITIONAL_LOCAL_ROUTES='["10.0.15.0/24"]'
     EOF
+  config: *raised
   want:
-    - 'lt advisory: line 2: ECS_INSTANCE_ATTRIBUTES is not the JSON that the agent wants, once the shell has had its quotes; the agent will exit'
-    - 'lt advisory: line 3: ECS_CONTAINER_INSTANCE_TAGS'
+    - 'lt mandatory: line 2: ECS_INSTANCE_ATTRIBUTES is not the JSON that the agent wants, once the shell has had its quotes; the agent will exit'
+    - 'lt mandatory: line 3: ECS_CONTAINER_INSTANCE_TAGS'
     - 'lt advisory: line 4: ECS_AVAILABLE_LOGGING_DRIVERS'
     - 'lt advisory: line 6: ECS_ENGINE_AUTH_DATA'
     - 'lt advisory: line 8: ECS_RESERVED_PORTS is'
     - 'lt advisory: line 9: ECS_RESERVED_PORTS_UDP'
-    - 'lt advisory: line 10: ECS_AWSVPC_ADDITIONAL_LOCAL_ROUTES'
+    - 'lt mandatory: line 10: ECS_AWSVPC_ADDITIONAL_LOCAL_ROUTES'
 - name: JSON that reaches the file
   userData: |
     #!/bin/bash

@@ -1,6 +1,18 @@
 - name: Graviton under an AMI type for x86
   resources: [{name: ng, type: NodeGroup, inputs: {amiType: AL2023_x86_64_STANDARD, instanceTypes: [m7i.large, c7g.xlarge]}}]
   want: ['ng advisory: instanceTypes[1]: instance type "c7g.xlarge" is ARM_64, but the node group''s AMI type is x86_64']
+- name: only what is proven blocks
+  config: {eks-node-group: {enforcementLevel: mandatory}}
+  resources:
+    - {name: proven, type: NodeGroup, inputs: {amiType: AL2_ARM_64, version: "1.33", instanceTypes: [t3.small], taints: [{key: a, effect: NoExecute}]}}
+    - {name: unproven, type: NodeGroup, inputs: {instanceTypes: [t4g.small], capacityType: NOVEL, labels: {a: ""}}}
+  want:
+    - 'proven mandatory: is x86_64'
+    - 'proven mandatory: has no AMI'
+    - 'proven mandatory: did you mean "NO_EXECUTE"?'
+    - 'unproven advisory: default AMI type'
+    - 'unproven advisory: no value "NOVEL"'
+    - 'unproven advisory: is empty'
 - name: inputs that fit
   resources:
     - name: ng

@@ -6,6 +6,7 @@
   want: ['lt mandatory: line 4: it is not valid YAML: a tab stands outside quotes; cloud-init will ignore all of it']
 - {name: a tag of CloudFormation's, userData: "#cloud-config\nhostname: !Ref Name\n", want: ['lt mandatory: line 2: it is not valid YAML: cloud-init cannot read the tag !Ref']}
 - {name: a lone equals sign, userData: "#cloud-config\nruncmd:\n  - [test, a, =, b]\n", want: ['lt mandatory: line 3: it is not valid YAML: = by itself']}
+- {name: bytes that are cut short, userData: "#cloud-config\na: !!binary YQ\n", want: ['lt advisory: does not fit its tag !!binary']}
 - {name: an anchor twice, userData: "#cloud-config\na: &x 1\nb: &x 2\n", want: ['lt mandatory: line 3: it is not valid YAML: the anchor &x is defined twice']}
 - {name: a date that is none, userData: "#cloud-config\nexpires: 2031-02-30\n", want: ['lt mandatory: has the form of a date']}
 - {name: an escaped apostrophe, userData: "#cloud-config\nfinal_message: \"it\\'s up\"\n", want: ['lt mandatory: remove the backslash']}
@@ -49,7 +50,7 @@
     users: [{name: shop}]
     write_files:
       - {path: /a, owner: shop, defer: true, permissions: 420, content: "3"}
-      - {path: /b, owner: "root:root", encoding: gzip, content: !!binary H4sI}
+      - {path: /b, owner: "root:root", encoding: gzip, content: !!binary H4sI....}
       - {path: /c, encoding: utf-8, content: a}
 - name: a mapping that replaces an earlier part's
   userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#cloud-config\nmerge_how: list(append)+dict(no_replace,recurse_list)\nyum_repos: {a: {}}\n--B\n\n#cloud-config\nyum_repos: {b: {}}\n--B--"

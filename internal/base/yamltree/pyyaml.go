@@ -1,12 +1,12 @@
 package yamltree
 
 import (
-	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -204,14 +204,27 @@ func implicitTag(text string) string {
 func fitsTag(node *Node) bool {
 	switch node.Tag {
 	case "!!binary":
-		_, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(node.Value), ""))
-		return err == nil
+		return isPythonBase64(node.Value)
 	case "!!int", "!!float":
 		return implicitTag(node.Value) == "!!float"
 	case "!!bool", "!!timestamp":
 		return implicitTag(node.Value) == node.Tag
 	}
 	return true
+}
+
+// isPythonBase64 reports whether Python decodes a text, which it does by passing over any ASCII that is not base64.
+func isPythonBase64(text string) bool {
+	digits := 0
+	for _, r := range text {
+		if r > unicode.MaxASCII {
+			return false
+		} else if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '+' || r == '/' {
+			digits++
+		}
+	}
+	padding := (4 - digits%4) % 4
+	return padding < 3 && strings.Count(text, "=") >= padding
 }
 
 func dateExists(text string) bool {

@@ -29,6 +29,8 @@ type Settings struct {
 
 	part *boot.Part
 	root *tomltext.Node
+	// unknowns counts the names that were searched for, reported or not.
+	unknowns int
 }
 
 // Read parses a part.

@@ -60,7 +60,8 @@ func (s *Settings) check(node *tomltext.Node, want setting, path string, ownKey 
 			}
 		case known:
 			s.check(child, field, path+"."+child.Key, false)
-		case want.fields != nil && len(s.Findings) < maxFindings:
+		case want.fields != nil && s.unknowns < maxFindings:
+			s.unknowns++
 			s.unknown(child, want, path)
 		}
 	}
