@@ -56,6 +56,28 @@
         config: {registerWithTaints: [{key: pool, effect: NoSchedule}]}
         flags: ["--register-with-taints=gpu:NoSchedule", "--register-with-taints=spot:NoSchedule"]
   want: ['lt advisory: a second --register-with-taints replaces the first', 'lt advisory: replaces spec.kubelet.config.registerWithTaints']
+- name: a flag that replaces the node group's taints
+  resources:
+    - name: lt
+      type: LaunchTemplate
+      inputs:
+        userData: !base64 "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\napiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {kubelet: {flags: ['--register-with-taints=gpu:NoSchedule']}}\n--B--"
+    - {name: same, type: NodeGroup, inputs: {taints: [{key: gpu, effect: NO_SCHEDULE}], launchTemplate: {id: lt-1}}, dependsOn: {launchTemplate: [lt]}}
+    - {name: other, type: NodeGroup, inputs: {taints: [{key: spot, effect: NO_SCHEDULE}], launchTemplate: {id: lt-1}}, dependsOn: {launchTemplate: [lt]}}
+  want: ['lt advisory: replaces the taints of node group "other"']
+- name: Karpenter's taints are replaced, and its cluster values win
+  resources:
+    - name: class
+      type: kubernetes:karpenter.k8s.aws/v1:EC2NodeClass
+      inputs:
+        spec:
+          role: r
+          amiSelectorTerms: [{alias: al2023@latest}]
+          userData: "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec: {cluster: {cidr: none}, kubelet: {flags: ['--register-with-taints=gpu:NoSchedule']}}\n"
+  want: ['class advisory: replaces the taints that Karpenter sets', 'class advisory: is not a CIDR']
+- name: a setting that a later part mends
+  userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n  kubelet: {config: {maxPods: many}}\n--B\nContent-Type: application/node.eks.aws\n\n@CLUSTER@\n  kubelet: {config: {maxPods: 5}}\n--B--"
+  want: ['lt advisory: maxPods is a string']
 - name: settings that the kubelet takes
   userData: |
     @CLUSTER@

@@ -192,7 +192,7 @@ func implicitTag(text string) string {
 		return "!!merge"
 	case len(text) > 1 && (slices.Contains(trueWords, text) || slices.Contains(falseWords, text)):
 		return "!!bool"
-	case !strings.Contains("+-.0123456789", text[:1]):
+	case !strings.ContainsAny(text[:1], "+-.0123456789"):
 	case number().MatchString(text):
 		return "!!float"
 	case date().MatchString(text):

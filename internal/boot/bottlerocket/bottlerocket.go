@@ -74,14 +74,24 @@ func (s *Settings) readKubernetes() {
 		return nil
 	}
 	s.Cluster = kubelet.Cluster{Name: stated("cluster-name"), Endpoint: stated("api-server"), CertificateAuthority: stated("cluster-certificate")}
-	for _, label := range entries(table.Get("node-labels")) {
+	for _, label := range s.marks(table.Get("node-labels")) {
 		if label.Kind == tomltext.String {
 			s.Labels = append(s.Labels, kubelet.CheckLabel(boot.Value{Position: s.at(label), Text: label.Key}, label.Text)...)
 		}
 	}
-	for _, taint := range entries(table.Get("node-taints")) {
+	for _, taint := range s.marks(table.Get("node-taints")) {
 		s.checkTaints(taint)
 	}
+}
+
+// marks returns a table's labels or taints, up to more than 16 KB can hold without gzip.
+func (s *Settings) marks(table *tomltext.Node) []*tomltext.Node {
+	const most = 2500
+	all := entries(table)
+	if len(all) > most {
+		s.report(s.at(all[most]).Rule("not-checked").Likely("the labels or taints from here on are not checked", "", "set fewer"))
+	}
+	return all[:min(len(all), most)]
 }
 
 func entries(table *tomltext.Node) []*tomltext.Node {
@@ -95,7 +105,7 @@ func entries(table *tomltext.Node) []*tomltext.Node {
 func (s *Settings) checkTaints(key *tomltext.Node) {
 	values := []*tomltext.Node{key}
 	if key.Kind == tomltext.Array {
-		values = key.Children
+		values = key.Children[:min(len(key.Children), len(kubelet.Effects)+1)] // any more would repeat an effect
 	}
 	var taints kubelet.Taints
 	for _, node := range values {
@@ -106,6 +116,10 @@ func (s *Settings) checkTaints(key *tomltext.Node) {
 		findings := taints.Check(boot.Value{Position: s.at(node), Text: key.Key}, kubelet.Taint{Key: key.Key, Value: value, Effect: effect})
 		if len(findings) > 0 && effect == "" {
 			findings[0].Fix = `write "value:NoSchedule", or ":NoSchedule" for a taint without a value`
+		}
+		// Karpenter writes its own taints over these.
+		if len(findings) > 0 && s.part.Document.Reader.Merger == boot.Karpenter {
+			findings[0].Likely = true
 		}
 		s.Labels = append(s.Labels, findings...)
 	}

@@ -2,8 +2,10 @@
 package ecs
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/shell"
@@ -24,6 +26,8 @@ type Agent struct {
 	Opaque bool
 
 	document *boot.Document
+	// editsUnit reports whether the document may take the wait out of the ecs unit, which is the other known way out.
+	editsUnit func() bool
 	// settings has the last line for each key, and keys their order.
 	settings map[string]setting
 	keys     []string
@@ -38,6 +42,7 @@ func Read(document *boot.Document) *Agent {
 		}
 		if a.settings == nil {
 			a.settings = map[string]setting{}
+			a.editsUnit = sync.OnceValue(func() bool { return document.Mentions("cloud-final", "/system/ecs.service", "--job-mode") })
 		}
 		switch {
 		case part.Spoilt || part.Jinja:
@@ -58,8 +63,10 @@ func Read(document *boot.Document) *Agent {
 	return a
 }
 
+var unitName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\becs\b`) })
+
 func mayStartAgent(text string) bool {
-	return strings.Contains(text, "ecs") && (strings.Contains(text, "systemctl") || strings.Contains(text, "service"))
+	return strings.Contains(text, "ecs") && unitName().MatchString(text) && (strings.Contains(text, "systemctl") || strings.Contains(text, "service"))
 }
 
 func (a *Agent) report(finding check.Finding) { a.Findings = append(a.Findings, finding) }
@@ -86,26 +93,35 @@ var harmless = []string{"cat", "grep", "chmod", "chown", "touch", "ls", "test", 
 func (a *Agent) readScript(text string, at func(line int) boot.Position) {
 	var written []string
 	for _, step := range shell.Steps(text) {
+		if len(a.Findings) >= maxFindings {
+			a.Opaque = true
+			return
+		}
 		a.checkStart(step, at)
 		if step.File != ConfigPath {
 			named := slices.ContainsFunc(step.Args, func(arg string) bool { return strings.Contains(arg, ConfigPath) }) && !slices.Contains(harmless, step.Args[0])
 			a.Opaque = a.Opaque || named || strings.Contains(step.Output, ConfigPath) || strings.Contains(step.File, shell.Unknown)
 			continue
 		}
+		keys := a.write(step.Output, step.Guarded, func(line int) boot.Position { return at(step.OutputLine + line - 1) })
 		if step.Truncates && !step.Guarded {
-			a.checkWiped(written, step.Output, at(step.Line))
+			if step.Output != shell.Unknown {
+				a.checkWiped(written, keys, at(step.Line))
+			}
 			written = nil
 		}
-		keys := a.write(step.Output, step.Guarded, func(line int) boot.Position { return at(step.OutputLine + line - 1) })
 		written = append(written, keys...)
 	}
 }
 
-// checkWiped reports a > that takes away what the script wrote before.
-func (a *Agent) checkWiped(written []string, output string, at boot.Position) {
-	lost := slices.IndexFunc(written, func(key string) bool { return !strings.Contains(output, key+"=") })
-	if lost >= 0 && output != shell.Unknown {
-		a.report(at.Rule("ecs-config-wiped").Likely("this command empties ecs.config", "the agent will not get "+a.document.Quote(written[lost]), "append with >> or tee -a"))
+// checkWiped reports a > that takes away a key which the script wrote before.
+func (a *Agent) checkWiped(before, after []string, at boot.Position) {
+	kept := slices.Sorted(slices.Values(after))
+	for _, key := range before {
+		if _, isKept := slices.BinarySearch(kept, key); !isKept {
+			a.report(at.Rule("ecs-config-wiped").Likely("this command empties ecs.config", "the agent will not get "+a.document.Quote(key), "append with >> or tee -a"))
+			return
+		}
 	}
 }
 
@@ -118,8 +134,7 @@ func (a *Agent) checkStart(step shell.Step, at func(line int) boot.Position) {
 	if step.Args[0] != "systemctl" && step.Args[0] != "service" || !has("ecs", "ecs.service") || !starts && !has("restart") || has("--no-block") || step.Background {
 		return
 	}
-	// The other known way out is to take the wait out of the unit.
-	if len(a.Findings) >= maxFindings || a.document.Mentions("cloud-final", "/system/ecs.service", "--job-mode") {
+	if a.editsUnit() {
 		return
 	}
 	finding := at(step.Line).Rule("ecs-start-hangs").Finding("the script waits for the ecs unit to start", "the unit waits for user data to end, so the instance will never register",

@@ -1,6 +1,7 @@
 package kubelet
 
 import (
+	"cmp"
 	"crypto/x509"
 	"encoding/pem"
 	"net/netip"
@@ -47,6 +48,12 @@ func (c Cluster) Check() []check.Finding {
 	if c.CIDR != nil {
 		if _, err := netip.ParsePrefix(c.CIDR.Text); err != nil {
 			findings = append(findings, c.CIDR.Rule("cluster-cidr").Finding(c.CIDR.Quoted()+" is not a CIDR", NoJoin, "use the cluster's service range, such as 172.20.0.0/16"))
+		}
+	}
+	// Karpenter writes its own values over these.
+	if stated := cmp.Or(c.Name, c.Endpoint, c.CertificateAuthority, c.CIDR); stated != nil && stated.Part.Document.Reader.Merger == boot.Karpenter {
+		for i := range findings {
+			findings[i].Likely = true
 		}
 	}
 	return findings

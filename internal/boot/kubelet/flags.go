@@ -188,6 +188,8 @@ func (f *Flags) checkValue(flag string, want syntax, value word) {
 	for text := range strings.SplitSeq(value.Text, ",") {
 		item := boot.Value{Position: value.Position, Text: text}
 		switch {
+		case len(f.Findings) >= maxFindings:
+			return
 		case value.Text == "", value.open && strings.ContainsAny(text, "\\`<>{}[]()"):
 		case want == taintList:
 			f.report(checkTaintText(&taints, item)...)

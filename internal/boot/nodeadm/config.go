@@ -117,7 +117,7 @@ func (c *Config) validate() {
 			flags = append(flags, boot.Value{Position: r.part.AtNode(flag), Text: text})
 			c.Cluster.OwnDNS = c.Cluster.OwnDNS || strings.Contains(flag.Value, "--cluster-dns")
 		}
-		c.Findings = append(c.Findings, kubelet.CheckSettings(r.part, yamltree.Get(spec, "kubelet", "config"), "spec.kubelet.config")...)
+		c.checkSettings(r)
 		for _, gate := range yamltree.Entries(yamltree.Get(spec, "featureGates")) {
 			c.checkName(r.part, gate.Key, "feature gate", "InstanceIdNodeName", "FastImagePull")
 		}
@@ -141,6 +141,26 @@ func (c *Config) validate() {
 	part, mounts := c.last("instance", "localStorage", "disabledMounts")
 	for _, mount := range yamltree.Items(mounts) {
 		c.checkName(part, mount, "mount", "Containerd", "PodLogs", "SOCI")
+	}
+}
+
+// checkSettings judges a part's KubeletConfiguration. nodeadm merges those unread, so a later part may mend a fault.
+func (c *Config) checkSettings(r root) {
+	config := yamltree.Get(r.node, "spec", "kubelet", "config")
+	findings := kubelet.CheckSettings(r.part, config, "spec.kubelet.config")
+	if len(findings) == 0 {
+		return
+	}
+	later := map[string]bool{}
+	for _, other := range c.roots[slices.Index(c.roots, r)+1:] {
+		for _, entry := range yamltree.Entries(yamltree.Get(other.node, "spec", "kubelet", "config")) {
+			later[entry.Key.Value] = true
+		}
+	}
+	overridden := slices.ContainsFunc(yamltree.Entries(config), func(entry yamltree.Entry) bool { return later[entry.Key.Value] })
+	for _, finding := range findings {
+		finding.Likely = finding.Likely || overridden
+		c.Findings = append(c.Findings, finding)
 	}
 }
 

@@ -128,7 +128,7 @@ func initializesAgent(part *boot.Part) bool {
 		// The name may come first without -Cluster, or in a splatted table.
 		return strings.EqualFold(command.Name.Text, "Initialize-ECSAgent") && len(command.Args) > 0 && (!command.Args[0].Parameter ||
 			slices.ContainsFunc(command.Args, func(arg powershell.Word) bool {
-				return arg.Parameter && strings.HasPrefix("cluster", strings.ToLower(arg.Text)) || strings.HasPrefix(arg.Text, "@")
+				return arg.Parameter && strings.HasPrefix(strings.ToLower(arg.Text), "cl") || strings.HasPrefix(arg.Text, "@")
 			}))
 	})
 }

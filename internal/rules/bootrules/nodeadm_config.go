@@ -2,12 +2,16 @@ package bootrules
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/eks"
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
 	"github.com/plumbline-iac/plumbline/internal/base/stringified"
+	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/boot/kubelet"
 	"github.com/plumbline-iac/plumbline/internal/groups"
 )
@@ -40,6 +44,7 @@ var nodeadmConfig = check.Policy{
 		Stack: func(pass *check.Pass, stack *check.Stack) {
 			readerDependent(missingClusterFields).checkStack(pass, stack)
 			checkRemovedFlags(pass, stack)
+			checkGroupTaints(pass, stack)
 			compareWithClusters(pass, stack, func(data userData) []kubelet.Cluster {
 				if data.nodeConfig == nil {
 					return nil
@@ -55,6 +60,10 @@ func checkNodeConfig(pass *check.Pass, data userData) {
 		return
 	}
 	reportAll(pass, data.nodeConfig.Findings)
+	if flag := data.nodeConfig.Flags.Taints; flag != nil && data.Reader.Merger == boot.Karpenter && !strings.Contains(flag.Text, "karpenter.sh/unregistered") {
+		pass.Report(flag.Rule("taints-replaced").Likely("--register-with-taints replaces the taints that Karpenter sets",
+			"pods may start on the node before Karpenter has registered it", "set taints on the NodePool"))
+	}
 	reportAll(pass, readerDependent(missingClusterFields).early(data))
 	if missing, _ := data.nodeConfig.Missing(); data.nodeConfig.Incomplete {
 		pass.Unchecked(data.resource, data.Node.Path(), "some of the NodeConfig could not be read, so its required fields are not checked")
@@ -108,6 +117,25 @@ func newestRelease(linked *groups.Fleet, template *groups.Template) (newest int)
 		}
 	}
 	return newest
+}
+
+// checkGroupTaints finds a flag that comes after the one in which EKS passes a node group's taints, and so replaces it.
+func checkGroupTaints(pass *check.Pass, stack *check.Stack) {
+	for _, template := range groups.Of(stack).Templates {
+		for _, data := range userDataOf(template.Resource) {
+			if data.nodeConfig == nil || data.nodeConfig.Flags.Taints == nil {
+				continue
+			}
+			flag := data.nodeConfig.Flags.Taints
+			for _, use := range template.Uses {
+				lacking := slices.ContainsFunc(use.Group.Props.Select("taints[].key"), func(key prop.Node) bool { return !strings.Contains(flag.Text, key.Str()) })
+				if lacking && use.Unusable() == "" && readerFor(use).Merger == boot.EKS {
+					pass.Report(flag.Rule("taints-replaced").Likely(fmt.Sprintf("--register-with-taints replaces the taints of node group %q", use.Group.Name),
+						"the node will register without them", "put all the taints on the node group"))
+				}
+			}
+		}
+	}
 }
 
 // checkGroupLabels covers the labels that EKS writes into its own bootstrap.
