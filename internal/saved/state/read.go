@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,7 +26,10 @@ type reader struct {
 	ours, foreign bool
 }
 
-var topLevelKeys = []string{"version", "features", "deployment", "latest", "checkpoint", "config", "steps", "diagnostics", "changeSummary"}
+// topLevelKinds are the keys that Pulumi's files start with, and the kinds of their values.
+var topLevelKinds = map[string]jsontext.Kind{
+	"version": '0', "deployment": '{', "latest": '{', "checkpoint": '{', "config": '{', "steps": '[', "diagnostics": '[', "changeSummary": '{',
+}
 
 // Read calls each for every stack in input, which may be compressed and may hold several documents one after another.
 func Read(input io.Reader, each func(*Stack)) error {
@@ -90,9 +92,10 @@ func (r *reader) document() (*Stack, error) {
 }
 
 func (r *reader) topLevel(doc *document, name string) error {
-	known := slices.Contains(topLevelKeys, name)
-	r.ours, r.foreign = r.ours || known, r.foreign || !known
-	switch kind := r.PeekKind(); {
+	kind := r.PeekKind()
+	wanted, known := topLevelKinds[name]
+	r.ours, r.foreign = r.ours || known && kind == wanted, r.foreign || !known
+	switch {
 	case name == "version" && kind == '0':
 		version, err := r.ReadValue()
 		doc.version = string(version)
