@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
-	"github.com/pulumi/pulumi/sdk/v3/go/property"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/harness"
@@ -74,30 +73,6 @@ func (r *reader) resource() (*Resource, error) {
 		harness.SetOutputs(&resource.Resource, resource.decodeOutputs)
 	}
 	return resource, nil
-}
-
-// decodeOutputs reads outputs whose syntax was checked with the rest of the file. Most repeat an input, user data among
-// them, and those share its memory.
-func (r *Resource) decodeOutputs() property.Map {
-	d := newDecoder(bytes.NewBuffer(r.rawOutputs))
-	d.lenient, d.masked, d.maxWeight, r.rawOutputs = true, r.origin.masked, r.origin.share(len(r.rawOutputs)), nil
-	outputs := d.builder.at(0)
-	_ = d.object("outputs", func(name string) error {
-		if strings.HasPrefix(name, "__") {
-			return d.skip()
-		}
-		output, err := d.value(1)
-		if err != nil {
-			// Past a limit, the output is unknown, and those after it are still read.
-			output, err = property.New(property.Computed), d.leave(1)
-			d.values = 0
-		} else if input := r.Inputs.Get(name); input.Equals(output) {
-			output = input
-		}
-		outputs[name] = output
-		return err
-	})
-	return property.NewMap(outputs)
 }
 
 func (r *reader) propertyDependencies() (map[string][]string, error) {
