@@ -5,6 +5,7 @@ It only parses: nothing is run or written.
 
 import base64
 import logging
+import re
 import subprocess
 import sys
 
@@ -25,7 +26,10 @@ def script_faults(payload):
     if first.startswith("#!") and "\\" in first:
         yield "no such interpreter"
     if not first.startswith("#!") or "sh" in first:
-        checked = subprocess.run(["bash", "-n"], input=written.split(b"\nexit 0\n")[0], capture_output=True, check=False)
+        # bash -n runs nothing, so it neither stops where the script would nor takes up its options.
+        reached = re.split(rb"\n(?:exit 0|exec \w.*)\n", written)[0]
+        options = ["-O", "extglob"] if b"\nshopt -s extglob" in reached else []
+        checked = subprocess.run(["bash", *options, "-n"], input=reached, capture_output=True, check=False)
         if checked.returncode:
             yield "bash -n fails"
 

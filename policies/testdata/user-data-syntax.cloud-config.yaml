@@ -50,7 +50,8 @@
     users: [{name: shop}]
     write_files:
       - {path: /a, owner: shop, defer: true, permissions: 420, content: "3"}
-      - {path: /b, owner: "root:root", encoding: gzip, content: !!binary H4sI....}
+      - {path: /b, owner: "root:root", encoding: gzip, content: !!binary H4sIAAAAAAACA0sEAEO+t+gBAAAA....}
+      - {path: /d, encoding: b64, content: YWJj...}
       - {path: /c, encoding: utf-8, content: a}
 - name: a mapping that replaces an earlier part's
   userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#cloud-config\nmerge_how: list(append)+dict(no_replace,recurse_list)\nyum_repos: {a: {}}\n--B\n\n#cloud-config\nyum_repos: {b: {}}\n--B--"

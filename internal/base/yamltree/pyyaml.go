@@ -204,7 +204,7 @@ func implicitTag(text string) string {
 func fitsTag(node *Node) bool {
 	switch node.Tag {
 	case "!!binary":
-		return isPythonBase64(node.Value)
+		return IsPythonBase64(node.Value)
 	case "!!int", "!!float":
 		return implicitTag(node.Value) == "!!float"
 	case "!!bool", "!!timestamp":
@@ -213,8 +213,8 @@ func fitsTag(node *Node) bool {
 	return true
 }
 
-// isPythonBase64 reports whether Python decodes a text, which it does by passing over any ASCII that is not base64.
-func isPythonBase64(text string) bool {
+// IsPythonBase64 reports whether Python decodes a text, which it does by passing over any ASCII that is not base64.
+func IsPythonBase64(text string) bool {
 	digits := 0
 	for _, r := range text {
 		if r > unicode.MaxASCII {

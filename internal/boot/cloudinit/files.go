@@ -78,7 +78,9 @@ func (c *config) checkContent(file *yamltree.Node) {
 	case name == "gz" || name == "gzip":
 		c.report(c.at(encoding, "file-encoding").Likely("the content is text, so it cannot be gzip", stopsFiles, "use the encoding gz+b64"))
 	case strings.HasSuffix(name, "64"):
-		if _, isBase64 := unwrap.Base64(strings.Join(strings.Fields(content.Value), "")); !isBase64 && !placeholder.In(content.Value) {
+		// Python passes over what is not base64, so that some plain text decodes too.
+		_, isStrict := unwrap.Base64(strings.Join(strings.Fields(content.Value), ""))
+		if (!yamltree.IsPythonBase64(content.Value) || !isStrict && strings.Contains(content.Value, " ")) && !placeholder.In(content.Value) {
 			c.report(c.at(content, "file-encoding").Likely("the content is not base64, as its encoding says", "cloud-init will fail on it, or write other bytes", "encode it, or remove the encoding"))
 		}
 	}
