@@ -46,6 +46,11 @@ var floods = map[string][2]string{
 	"folded headers":     {mimeHead + "A: b\n", " c\n"},
 	"stray boundaries":   {mimeHead + "\n", "--C\nContent-Type: text/cloud-config\n"},
 	"PowerShell":         {"<powershell>\n", "& Start-EKSBootstrap.ps1 -EKSClusterName <A>\n"},
+	"PowerShell flags":   {"<powershell>\n& Start-EKSBootstrap.ps1", " -Wrong%d a"},
+	"nested PowerShell":  {"<powershell></powershell><powershell>\n", `"$(@{a=(`},
+	"chained variables":  {"<powershell></powershell><powershell>\n", "$a = "},
+	"nested commands":    {"#!/bin/sh\n", "if a $(b "},
+	"subshells":          {"#!/bin/sh\nif a; then\n", "((a; b) | c)\n"},
 	"unmarked comments":  {"a\n", "  #!/a\n"},
 	"nested collections": {"#cloud-config\n", "- "},
 }

@@ -85,10 +85,10 @@ func (d *Document) splitMIME() {
 	}
 	lines := slices.AppendSeq(make([]string, 0, strings.Count(d.Text, "\n")+1), strings.Lines(d.Text))
 	d.entity(lines, 1, 0)
-	if !d.MIME.Multipart || !d.MIME.Whole() || len(d.MIME.Flaws) == 0 && !d.Has(NodeConfig) {
+	if !d.MIME.Multipart || !d.MIME.Whole() || len(d.MIME.Flaws) == 0 && !d.Has(NodeConfig) && d.Reader.Merger != Karpenter {
 		return
 	}
-	read, err := readStrictly(d.Text)
+	read, err := readStrictly(d.Text, d.Reader.Merger == Karpenter)
 	switch {
 	case err != nil && len(d.MIME.Flaws) == 0:
 		line := 1
@@ -104,8 +104,8 @@ func (d *Document) splitMIME() {
 	}
 }
 
-// readStrictly returns how many parts the standard library opens.
-func readStrictly(text string) (read int, err error) {
+// readStrictly returns how many parts the standard library opens, used as nodeadm uses it or as Karpenter does.
+func readStrictly(text string, asKarpenter bool) (read int, err error) {
 	message, err := mail.ReadMessage(strings.NewReader(text))
 	if err != nil {
 		return 0, err
@@ -113,12 +113,15 @@ func readStrictly(text string) (read int, err error) {
 	_, parameters, err := mime.ParseMediaType(message.Header.Get("Content-Type"))
 	for reader := multipart.NewReader(message.Body, parameters["boundary"]); err == nil; {
 		var part *multipart.Part
-		if part, err = reader.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a missing delimiter
+		if part, err = reader.NextPart(); err == io.EOF || asKarpenter && errors.Is(err, io.EOF) { //nolint:errorlint // to nodeadm a wrapped EOF is a missing delimiter
 			return read, nil
 		} else if err != nil {
 			break
 		}
-		if read++; part.Header.Get("Content-Type") == "" {
+		if read++; asKarpenter {
+			_, err = io.Copy(io.Discard, part)
+		}
+		if asKarpenter || part.Header.Get("Content-Type") == "" {
 			continue
 		}
 		var mediaType string
@@ -213,15 +216,10 @@ func (d *Document) parts(lines []string, first, depth int, boundary string) {
 			}
 			continue
 		}
-		switch endsInCRLF := strings.HasSuffix(lines[i], "\r\n"); {
-		case start < 0:
-			crlf = endsInCRLF
-		case endsInCRLF != crlf && strings.HasSuffix(lines[i], "\n"), crlf && !strings.HasSuffix(lines[i-1], "\r\n"):
-			if !slices.ContainsFunc(d.MIME.Flaws, func(f Flaw) bool { return f.Fault == mixedLineEnds }) {
-				d.flaw(first+i, Strict, mixedLineEnds, "use one kind of line break throughout")
-			}
-		}
-		if start >= 0 {
+		if start < 0 {
+			crlf = strings.HasSuffix(lines[i], "\r\n")
+		} else {
+			d.compareLineEnds(first+i, lines[i-1], lines[i], crlf)
 			d.entity(lines[start:i], first+start, depth+1)
 		}
 		if len(d.Parts) >= MaxParts {
@@ -246,6 +244,14 @@ func (d *Document) parts(lines []string, first, depth int, boundary string) {
 		d.entity(lines[start:], first+start, depth+1)
 	}
 	d.flaw(first+len(lines)-1, Strict, "the closing boundary is missing", "end with "+d.Quote(delimiter+"--"))
+}
+
+// compareLineEnds follows the standard library, which wants the first boundary's line break around every other.
+func (d *Document) compareLineEnds(number int, before, boundary string, crlf bool) {
+	differs := strings.HasSuffix(boundary, "\n") && strings.HasSuffix(boundary, "\r\n") != crlf || crlf && !strings.HasSuffix(before, "\r\n")
+	if differs && !slices.ContainsFunc(d.MIME.Flaws, func(f Flaw) bool { return f.Fault == mixedLineEnds }) {
+		d.flaw(number, Strict, mixedLineEnds, "use one kind of line break throughout")
+	}
 }
 
 func isStrayBoundary(line, next string) bool {

@@ -25,6 +25,9 @@
     - {name: f, type: *class, inputs: {spec: {amiFamily: AL2023, userData: "Content-Type: multipart/mixed; boundary=B\n\n--B\nContent-Type: text/cloud-config\n\npackages: [jq]\n--B--\n"}}}
     - {name: g, type: *class, inputs: {spec: {amiFamily: Custom, userData: "@CLUSTER@\n  kubelet:\n    flags: ['--register-with-taints=karpenter.sh/unregistered:NoExecute']\n"}}}
     - {name: h, type: "kubernetes:karpenter.k8s.aws/v1:EC2NodeClassPatch", inputs: {spec: {userData: *partial}}}
+    - {name: i, type: *class, inputs: {spec: {amiFamily: AL2, userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#!/bin/sh\n--B"}}}
+    - {name: j, type: *class, inputs: {spec: {amiFamily: AL2023, userData: "MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\n#!/bin/sh\n--B\n"}}}
+    - {name: k, type: *class, inputs: {spec: {amiFamily: Bottlerocket, userData: "[settings.kubernetes]\napi-server = 'overwritten'\n"}}}
 - name: what Karpenter takes for something else
   resources:
     - {name: a, type: *class, inputs: {spec: {amiFamily: AL2023, userData: "#cloud-config\npackages: [jq]\n"}}}

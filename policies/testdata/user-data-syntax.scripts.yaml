@@ -72,3 +72,4 @@
   unchecked: ['managedInstance.userData: Plumbline does not know']
 - {name: PowerShell for Cloudbase-Init, userData: "#ps1_sysnative\nSet-TimeZone UTC\n", unchecked: no format}
 - {name: settings that speak of a tag, userData: '{"note": "wrap it in <powershell>"}', want: ['lt advisory: never closed']}
+- {name: a shell behind another program, userData: "#!/usr/bin/env -S LANG=C busybox sh\nfi\n", want: ['lt mandatory: line 2']}

@@ -67,26 +67,14 @@ func (p *parser) command() {
 	command := Command{Guarded: p.blocks > 0 || p.mayHaveLeft}
 	command.Name = p.argument()
 	for p.space(); !p.endsCommand() && !p.sees("&"); p.space() {
-		switch start := p.at; {
+		switch {
 		case p.take("--% "):
 			for p.peek(0) != end && !p.among("\n|") {
 				p.at++
 			}
 		case p.redirection():
 		case p.sees("-") && (unicode.IsLetter(p.peek(1)) || p.peek(1) == '_'):
-			for !endsWord(p.peek(0)) && !p.among(`:"'.[`) {
-				p.at++
-			}
-			word := Word{Text: p.since(start + 1), Parameter: true, Offset: p.offsets[start]}
-			if p.among(`"'`) {
-				p.bareWord()
-				word.Text, word.Parameter = p.since(start), false
-			} else if p.take(":") {
-				if p.space(); p.endsCommand() {
-					p.fail("a value is missing here")
-				}
-			}
-			command.Args = append(command.Args, word)
+			command.Args = append(command.Args, p.parameter())
 		default:
 			command.Args = append(command.Args, p.arguments())
 		}
@@ -94,6 +82,23 @@ func (p *parser) command() {
 	if p.script.Err == nil {
 		p.script.Commands = append(p.script.Commands, command)
 	}
+}
+
+func (p *parser) parameter() Word {
+	start := p.at
+	for !endsWord(p.peek(0)) && !p.among(`:"'.[`) {
+		p.at++
+	}
+	word := Word{Text: p.since(start + 1), Parameter: true, Offset: p.offsets[start]}
+	if p.among(`"'`) {
+		p.bareWord()
+		word.Text, word.Parameter = p.since(start), false
+	} else if p.take(":") {
+		if p.space(); p.endsCommand() {
+			p.fail("a value is missing here")
+		}
+	}
+	return word
 }
 
 // arguments reads one argument, or a list of them as one word.

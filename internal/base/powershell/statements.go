@@ -1,6 +1,9 @@
 package powershell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // statements reads up to a closing bracket or the end.
 func (p *parser) statements() {
@@ -129,12 +132,14 @@ func (p *parser) iteration() {
 func (p *parser) switchClauses() {
 	fromFile := false
 	for p.lines(); p.take("-"); p.lines() {
-		switch option := p.name(); {
-		case option != "" && strings.HasPrefix("file", option):
+		written := p.name()
+		abbreviates := func(option string) bool { return written != "" && strings.HasPrefix(option, written) }
+		switch {
+		case abbreviates("file"):
 			p.lines()
 			p.argument()
 			fromFile = true
-		case option == "" || !strings.Contains(" regex wildcard exact casesensitive", " "+option):
+		case !slices.ContainsFunc([]string{"regex", "wildcard", "exact", "casesensitive"}, abbreviates):
 			p.fail("switch has no such option")
 		}
 	}

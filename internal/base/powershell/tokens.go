@@ -1,6 +1,7 @@
 package powershell
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -22,12 +23,8 @@ func (p *parser) name() string {
 // keyword takes one of the words, if it stands next as a word of its own.
 func (p *parser) keyword(words ...string) bool {
 	start := p.at
-	if name := p.name(); endsWord(p.peek(0)) {
-		for _, word := range words {
-			if name == word {
-				return true
-			}
-		}
+	if name := p.name(); endsWord(p.peek(0)) && slices.Contains(words, name) {
+		return true
 	}
 	p.at = start
 	return false
@@ -107,7 +104,8 @@ func (p *parser) quoted() (value string, literal bool) {
 // hereString takes a here-string, whose @ is next.
 func (p *parser) hereString() {
 	start, quote := p.at, string(p.peek(1))
-	for p.at += 2; p.take(" "); {
+	for p.at += 2; p.sees(" "); {
+		p.at++
 	}
 	if !p.sees("\n") {
 		p.fail("text follows the start of a here-string on its line")
@@ -168,7 +166,7 @@ func (p *parser) number() bool {
 	}
 	if p.at > start {
 		suffix := p.name()
-		if strings.Contains(" l d kb mb gb tb pb  ", " "+suffix+" ") && (endsWord(p.peek(0)) || p.among("!#%*+-./<=>]")) {
+		if slices.Contains([]string{"", "l", "d", "kb", "mb", "gb", "tb", "pb"}, suffix) && (endsWord(p.peek(0)) || p.among("!#%*+-./<=>]")) {
 			return true
 		}
 	}

@@ -19,9 +19,9 @@ type Error struct {
 	Certain bool
 }
 
-func errorAt(at syntax.Pos, text string, certain bool) *Error {
+func errorAt(at syntax.Pos, text string) *Error {
 	line, column := position(at)
-	return &Error{Text: text, Line: line, Column: column, Certain: certain}
+	return &Error{Text: text, Line: line, Column: column}
 }
 
 // grammarErrors are the parser's words for faults in the grammar that it shares with bash.
@@ -34,13 +34,13 @@ func describe(err error, text string) *Error {
 	parseError, ok := errors.AsType[syntax.ParseError](err)
 	if !ok {
 		if language, ok := errors.AsType[syntax.LangError](err); ok {
-			return errorAt(language.Pos, language.Feature+" is not bash", false)
+			return errorAt(language.Pos, language.Feature+" is not bash")
 		}
 		return &Error{Text: err.Error(), Line: 1}
 	}
 	// What follows a colon is the script's own text.
 	words, _, _ := strings.Cut(parseError.Text, ": ")
-	described := errorAt(parseError.Pos, words, false)
+	described := errorAt(parseError.Pos, words)
 	if word, unclosed := strings.CutPrefix(parseError.Text, "unclosed here-document "); unclosed {
 		return describeHereDocument(described, strings.Trim(word, "`'\""), text)
 	}
@@ -118,7 +118,7 @@ func respell(text string, err *Error) string {
 func Bashism(text string) *Error {
 	for _, err := range reached(readable(text), syntax.LangPOSIX) {
 		if language, ok := errors.AsType[syntax.LangError](err); ok {
-			return errorAt(language.Pos, language.Feature, false)
+			return errorAt(language.Pos, language.Feature)
 		}
 	}
 	// To the parser these are plain commands.
@@ -136,7 +136,7 @@ func Bashism(text string) *Error {
 			switch node.(type) {
 			case *syntax.TestClause, *syntax.ProcSubst:
 				if found == nil {
-					found = errorAt(node.Pos(), "[[ and <( )", false)
+					found = errorAt(node.Pos(), "[[ and <( )")
 				}
 			}
 		})

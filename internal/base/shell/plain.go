@@ -59,7 +59,8 @@ func (s *scanner) keyword(word string) bool {
 
 // blanks passes over white space and a comment within a line.
 func (s *scanner) blanks() {
-	for s.take(" \\\n") || s.take(" ") || s.take("\t") {
+	for more := true; more; {
+		more = s.take(" \\\n") || s.take(" ") || s.take("\t")
 	}
 	if strings.HasPrefix(s.rest, "#") {
 		// The parser and bash differ on a comment that ends in a backslash.
@@ -127,7 +128,8 @@ func (s *scanner) command() bool {
 		if name == "" || !s.take(name) || !s.take(" in ") {
 			return false
 		}
-		for s.blanks(); s.word(); s.blanks() {
+		for s.blanks(); s.word(); {
+			s.blanks()
 		}
 		return (s.take(";") || strings.HasPrefix(s.rest, "\n")) && s.lines() && s.body()
 	}

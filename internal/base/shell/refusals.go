@@ -25,13 +25,13 @@ func (w *walker) refuse(node syntax.Node) {
 	switch node := node.(type) {
 	case *syntax.CallExpr:
 		if len(node.Args) > 0 && len(node.Assigns) == 0 && (node.Args[0].Lit() == "else" || node.Args[0].Lit() == "in") {
-			w.script.Err = errorAt(node.Pos(), "`"+node.Args[0].Lit()+"` cannot start a command", false)
+			w.script.Err = errorAt(node.Pos(), "`"+node.Args[0].Lit()+"` cannot start a command")
 		}
 	case *syntax.TestClause:
 		w.testEnd = node.End().Offset()
 	case *syntax.ExtGlob:
 		if !w.extglob && node.Pos().Offset() > w.testEnd && node.Op != syntax.GlobExcept {
-			w.script.Err = errorAt(node.Pos(), "this pattern needs `shopt -s extglob` on an earlier line", false)
+			w.script.Err = errorAt(node.Pos(), "this pattern needs `shopt -s extglob` on an earlier line")
 		}
 	}
 }

@@ -162,7 +162,7 @@ func Interpreter(text string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	if line, hasShebang := strings.CutPrefix(first, "#!"); hasShebang {
 		for word := range strings.FieldsSeq(line) {
-			if name := path.Base(word); name != "env" && !strings.HasPrefix(word, "-") {
+			if name := path.Base(word); !slices.Contains([]string{"env", "busybox", "sudo"}, name) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
 				return name
 			}
 		}

@@ -30,10 +30,10 @@ type Bootstrap struct {
 // Read returns each call in a document.
 func Read(document *boot.Document) []Bootstrap {
 	calls := document.Calls(boot.BootstrapScript)
-	all := make([]Bootstrap, len(calls))
+	all, altered := make([]Bootstrap, len(calls)), len(calls) > 0 && alters(document)
 	for i, call := range calls {
 		b := &all[i]
-		b.Call, b.Sure = call, !call.Guarded && !alters(document)
+		b.Call, b.Sure = call, !call.Guarded && !altered
 		// Unquoted, a slot such as <CLUSTER> is a redirection, and the words are not what they seem.
 		if !call.Part.Jinja && !slotOnLines(call) {
 			b.read()
@@ -90,7 +90,7 @@ func (b *Bootstrap) read() {
 			b.report(at.Finding(flag.Text+" has no value", "bootstrap.sh will take "+args[0].Text+" for its value", "give it one, or remove it"))
 			return
 		}
-		if _, repeated := b.values[flag.Text]; repeated && flag.Text == kubeletArgs {
+		if _, repeated := b.values[flag.Text]; repeated && flag.Text == kubeletArgs && len(b.Findings) == 0 {
 			b.report(at.Rule("bootstrap-flag-repeated", flag.Text).Likely(flag.Text+" is given twice", "bootstrap.sh keeps only the last", "join the two values"))
 		}
 		b.values[flag.Text] = args[0]

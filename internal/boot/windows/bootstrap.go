@@ -43,7 +43,8 @@ type Bootstrap struct {
 
 // Read returns each call in a document.
 func Read(document *boot.Document) []Bootstrap {
-	const mostCalls = 20
+	// Far more than any script has.
+	const mostCalls, mostArguments = 20, 100
 	var all []Bootstrap
 	for _, part := range document.Parts {
 		script := part.PowerShell()
@@ -53,7 +54,7 @@ func Read(document *boot.Document) []Bootstrap {
 				continue
 			}
 			b := Bootstrap{Position: part.AtOffset(command.Name.Offset), Cluster: kubelet.Cluster{OwnDNS: true}, Sure: !command.Guarded}
-			b.read(args)
+			b.read(args[:min(len(args), mostArguments)])
 			for i := range b.Findings {
 				b.Findings[i].Likely = b.Findings[i].Likely || !b.Sure
 			}

@@ -49,7 +49,10 @@ func checkBootstrap(pass *check.Pass, data userData) {
 	}
 	if data.settings != nil {
 		reportAll(pass, data.settings.Labels)
-		reportAll(pass, data.settings.Cluster.Check())
+		// Karpenter overwrites the cluster's values.
+		if data.Reader.Merger != boot.Karpenter {
+			reportAll(pass, data.settings.Cluster.Check())
+		}
 	}
 	if data.ownReader().Family != boot.AL2023 {
 		for _, call := range data.linuxCalls {

@@ -57,13 +57,14 @@ func metadataRequests(part *boot.Part) []metadataRequest {
 			requests = append(requests, metadataRequest{part.At(call.Line, 0), call.Guarded})
 		}
 	}
+	const mostRequests = 20
 	for _, command := range part.PowerShell().Commands {
 		asks, mayHaveHeader := false, false
 		for _, arg := range command.Args {
 			asks = asks || isMetadata(arg.Text)
 			mayHaveHeader = mayHaveHeader || arg.Parameter && strings.HasPrefix(strings.ToLower(arg.Text), "h") || strings.HasPrefix(arg.Text, "@")
 		}
-		if asks && !mayHaveHeader && slices.Contains([]string{"invoke-restmethod", "invoke-webrequest", "irm", "iwr", "curl", "wget"}, strings.ToLower(command.Name.Text)) {
+		if asks && !mayHaveHeader && len(requests) < mostRequests && slices.Contains([]string{"invoke-restmethod", "invoke-webrequest", "irm", "iwr", "curl", "wget"}, strings.ToLower(command.Name.Text)) {
 			requests = append(requests, metadataRequest{part.AtOffset(command.Name.Offset), command.Guarded})
 		}
 	}
