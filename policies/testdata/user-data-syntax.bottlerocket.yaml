@@ -63,3 +63,9 @@
   group: BOTTLEROCKET_x86_64
   userData: "[settings.kubernetes]\nnode-labels = {\n  team = 'web',\n}\n"
   want: ['lt mandatory: line 2: an inline table runs over several lines, which needs TOML 1.1']
+- name: Karpenter drops a setting that it does not know
+  resources:
+    - name: class
+      type: kubernetes:karpenter.k8s.aws/v1:EC2NodeClass
+      inputs: {spec: {role: r, amiSelectorTerms: [{alias: bottlerocket@latest}], userData: "[settings.kubernetes]\nmaxPods = 110\n"}}
+  want: ['class advisory: Karpenter will drop it; did you mean "max-pods"?']

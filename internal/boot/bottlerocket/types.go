@@ -11,6 +11,7 @@ import (
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 	"github.com/plumbline-iac/plumbline/internal/base/tomltext"
+	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/boot/placeholder"
 )
 
@@ -108,6 +109,9 @@ func (s *Settings) checkWord(node *tomltext.Node, word string, known []string, p
 
 func (s *Settings) unknown(node *tomltext.Node, parent setting, path string) {
 	finding := s.at(node).Rule("unknown-setting", path+"."+node.Key).Likely(path+" has no setting "+s.part.Document.Quote(node.Key), refuses, "")
+	if path == "settings.kubernetes" && s.part.Document.Reader.Merger == boot.Karpenter {
+		finding.Effect = "Karpenter will drop it"
+	}
 	closest, misspelt := suggest.Closest(node.Key, slices.Sorted(maps.Keys(parent.fields)))
 	switch home := homeOf(node.Key); {
 	case misspelt && slices.Contains(clusterKeys, closest) && s.lacksOnly(closest):
