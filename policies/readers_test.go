@@ -44,11 +44,11 @@ func TestTagsOf(t *testing.T) {
 	const vpc = "aws:ec2/vpc:Vpc"
 	describe := check.Policy{Name: "p", Checks: check.Checks{Resource: func(pass *check.Pass, resource *check.Resource) {
 		if tags, taggable := policies.TagsOf(pass, resource); taggable {
-			text := fmt.Sprint("Env=", tags.Get("Env"), " complete=", tags.Complete())
+			words := []string{fmt.Sprint("Env=", tags.Get("Env"), " complete=", tags.Complete())}
 			for key, value := range tags.All() {
-				text += fmt.Sprintf(" %s@%s", check.Quote(key, value.Secret()), value.Path())
+				words = append(words, check.Quote(key, value.Secret())+"@"+value.Path())
 			}
-			pass.Report(check.Finding{Fault: text})
+			pass.Report(check.Finding{Fault: strings.Join(words, " ")})
 		}
 	}}}
 	resources := []*check.Resource{

@@ -58,6 +58,7 @@ func TestEveryFormGivesTheSamePolicies(t *testing.T) {
 func TestErrorsNameTheCause(t *testing.T) {
 	exception := func(body string) string { return `{"version": 2, "exceptions": {"x": ` + body + `}}` }
 	for text, want := range map[string]string{
+		"```json\n{}\n```":                       "line 1: it has a Markdown fence",
 		"{\n  // why\n}":                         "line 2: Pulumi's config is JSON, which has no comments",
 		"{\"a\": \"advisory\",\n}":               "line 1: JSON allows no comma here",
 		`{“a”: 1}`:                               "straight double quotes",

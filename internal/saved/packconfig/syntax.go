@@ -40,6 +40,8 @@ func checkSyntax(text []byte) error {
 		cause = "it is not UTF-8; save it as UTF-8"
 	case first == '/', first == '#':
 		cause = "Pulumi's config is JSON, which has no comments"
+	case first == '`':
+		cause = "it has a Markdown fence; keep only the JSON inside"
 	case first == ',':
 		cause = "JSON allows no comma here"
 	case first == '\\':

@@ -21,7 +21,8 @@ func missing(urn string, keys ...string) check.Finding {
 func TestTheBaselineIsSortedAndKeepsTheRest(t *testing.T) {
 	survey := Survey{Policies: []string{"b", "a"}, Findings: []check.Finding{
 		missing(bucket, "Owner", "Env"), missing(vpc, "Env"), missing(vpc, "Env"),
-		{Policy: "b", URN: vpc, Rule: "syntax", Line: 1}, {Policy: "b", URN: vpc, Rule: "syntax", Line: 2},
+		{Policy: "b", URN: vpc, Rule: "syntax", Line: 1},
+		{Policy: "b", URN: vpc, Rule: "syntax", Line: 2},
 		{Policy: "takes-none", URN: vpc, Rule: "r"},
 	}}
 	text, tally, err := mustParse(t, `{"a": "mandatory", "all": "advisory"}`).WithBaseline(survey, false)
