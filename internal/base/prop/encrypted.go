@@ -1,6 +1,8 @@
 package prop
 
 import (
+	"slices"
+
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/pulumi/pulumi/sdk/v3/go/property"
 )
@@ -15,7 +17,7 @@ func Encrypted() property.Value { return encrypted }
 
 // IsEncrypted reports whether a driver could not read the value.
 func IsEncrypted(value property.Value) bool {
-	return value.IsString() && value.AsString() == Hidden
+	return value.IsString() && value.AsString() == Hidden && slices.Contains(value.Dependencies(), encryptedMark)
 }
 
 // MarkEncrypted puts Encrypted in place of each secret that Pulumi has blinded.
