@@ -37,7 +37,7 @@ func (s *scope) inEngine(ctx context.Context, args *pulumi.ResourceTransformArgs
 	if err == nil {
 		changed, err = s.tag(rec.subject(args.Type, args.Name, &args.Opts), nearer, properties)
 	}
-	if err == nil && len(changed) == 0 && !hidesKeys(args.Type, properties) {
+	if err == nil && len(changed) == 0 && !rec.hidesKeys(args.Type, properties) {
 		return nil
 	}
 	for name, resolved := range changed {
@@ -79,7 +79,11 @@ func (r *record) narrow(ctx context.Context, props pulumi.Map) {
 	if r.declared == nil || len(r.declared.options.Transforms) == 0 {
 		return
 	}
-	declared, _ := sdkinput.Fields(r.declared.props)
+	last := r.declared.props
+	if r.declared.edited != nil {
+		last = r.declared.edited
+	}
+	declared, _ := sdkinput.Fields(last)
 	for name, input := range props {
 		if _, isOutput := input.(pulumi.Output); !isOutput {
 			continue
@@ -116,7 +120,10 @@ func (r *record) noteSent(name string, value property.Value) {
 
 // hidesKeys reports whether tags that could not be merged may be known in part to the engine. Left so, a policy would
 // find keys missing that the update will have.
-func hidesKeys(typ string, properties map[string]sdkinput.Resolved) bool {
+func (r *record) hidesKeys(typ string, properties map[string]sdkinput.Resolved) bool {
+	if r.declared != nil && r.declared.edited != nil {
+		return false
+	}
 	written, _ := tags.Properties(typ)
 	for _, name := range written {
 		if properties[name].Value.IsComputed() && len(properties[name].Dependencies) > 0 {

@@ -39,6 +39,8 @@ type edit struct {
 type declaration struct {
 	props   pulumi.Input
 	options *pulumi.ResourceOptions
+	// edited are the properties after our last change in process, if there was one.
+	edited pulumi.Input
 	// ours says, for each transformation of the resource and its ancestors but WithoutAutoTags, whether it is a link.
 	ours     []bool
 	linksRun int
@@ -138,6 +140,7 @@ func (l *link) run(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTran
 	if change == nil {
 		return nil
 	}
+	d.edited = change.props
 	if change.option == nil && preceded && sdkinput.Overwrite(args.Props, change.props) {
 		return nil
 	}

@@ -11,6 +11,8 @@ import (
 // sdkDropsOptions is set for a release that leaves four options, and some dependencies, out of a transform's result.
 var sdkDropsOptions = sdk.Version.LT(semver.Version{Major: 3, Minor: 280})
 
+const dependencies = "property dependencies"
+
 // dropped names what such a release is known to drop from the resource, or returns "".
 func (r *record) dropped() string {
 	switch options := r.declared.options; {
@@ -23,7 +25,7 @@ func (r *record) dropped() string {
 	case options.ReplacementTrigger != nil:
 		return "ReplacementTrigger"
 	case len(options.Transforms) > 0:
-		return "property dependencies"
+		return dependencies
 	}
 	return ""
 }
@@ -42,7 +44,7 @@ func (r *record) warnOfLoss(args *pulumi.ResourceTransformArgs) {
 	log, topic, loss := r.program.ctx.Log.Warn, "may lose", "any "+options+" that it has"
 	switch {
 	case r.declared == nil:
-	case r.dropped() != "":
+	case r.dropped() != "" && (r.dropped() != dependencies || len(args.Opts.DependsOn) > 0):
 		topic, loss = "loses", "its "+r.dropped()
 	case r.declared.shared:
 		log, topic, loss = r.program.ctx.Log.Info, "may lose a transformation's", "any "+options+" that a transformation gave it"

@@ -35,6 +35,10 @@ func check(err error) {
 
 func owner(value string) pulumi.StringMap { return pulumi.StringMap{"Owner": pulumi.String(value)} }
 
+var requireOwner = rig.Pack(`{"required-tags": {"keys": ["Owner"]}}`)
+
+func asksForUpgrade(message string) bool { return strings.Contains(message, "v3.280.0") }
+
 // tagging turns auto-tags on in a program, and returns the options that its resources need for that.
 type tagging func(*pulumi.Context) []pulumi.ResourceOption
 
@@ -139,8 +143,10 @@ func TestStateDiffersInTagsAlone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			hooksRun.Store(0)
 			stack := rig.New(t).Inline("shop", everyOption(form, &hooksRun))
-			stack.Preview(rig.Pack(`{"required-tags": {"keys": ["Owner"]}}`)).MustBeClean()
-			stack.Up().MustSucceed()
+			warnings := slices.Concat(stack.Preview(requireOwner).MustBeClean().Messages("warning"), stack.Up().MustSucceed().Messages("warning"))
+			if slices.ContainsFunc(warnings, asksForUpgrade) {
+				t.Errorf("nothing is lost, but the warnings are %q", warnings)
+			}
 			state := stack.Export()
 			got := comparableState(t, state)
 			for _, resource := range slices.Sorted(maps.Keys(want)) {
@@ -185,12 +191,13 @@ func TestWhatAPlainTransformLoses(t *testing.T) {
 	stack := rig.New(t).Inline("shop", everyOption(func(ctx *pulumi.Context) []pulumi.ResourceOption {
 		return []pulumi.ResourceOption{pulumi.Transforms([]pulumi.ResourceTransform{transforms.AutoTags(ctx, owner("pay"), autotag.TagSpecifications())})}
 	}, new(atomic.Int32)))
+	stack.Preview(requireOwner).MustBeClean()
 	warnings := stack.Up().MustSucceed().Messages("warning")
 	state := stack.Export()
 	subnet, vpc := state.Resource("subnet"), state.Resource("vpc")
 	kept := []bool{subnet.DeletedWith != "", subnet.ReplaceWith != nil, subnet.HideDiff != nil, subnet.ReplacementTrigger != nil, len(subnet.PropertyDependencies["vpcId"]) > 0}
 	old := sdk.Version.LT(semver.Version{Major: 3, Minor: 280})
-	if warned := slices.ContainsFunc(warnings, func(m string) bool { return strings.Contains(m, "v3.280.0") }); slices.Contains(kept, old) || warned != old {
+	if warned := slices.ContainsFunc(warnings, asksForUpgrade); slices.Contains(kept, old) || warned != old {
 		t.Errorf("SDK %s kept %v, with the warnings %q", sdk.Version, kept, warnings)
 	}
 	if !vpc.Protect || !vpc.RetainOnDelete || len(subnet.Dependencies) != 2 || len(subnet.ResourceHooks) != 1 || len(subnet.IgnoreChanges) != 1 ||
