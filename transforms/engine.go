@@ -79,11 +79,7 @@ func (r *record) narrow(ctx context.Context, props pulumi.Map) {
 	if r.declared == nil || len(r.declared.options.Transforms) == 0 {
 		return
 	}
-	last := r.declared.props
-	if r.declared.edited != nil {
-		last = r.declared.edited
-	}
-	declared, _ := sdkinput.Fields(last)
+	declared, _ := sdkinput.Fields(r.declared.latest)
 	for name, input := range props {
 		if _, isOutput := input.(pulumi.Output); !isOutput {
 			continue
@@ -121,7 +117,7 @@ func (r *record) noteSent(name string, value property.Value) {
 // hidesKeys reports whether tags that could not be merged may be known in part to the engine. Left so, a policy would
 // find keys missing that the update will have.
 func (r *record) hidesKeys(typ string, properties map[string]sdkinput.Resolved) bool {
-	if r.declared != nil && r.declared.edited != nil {
+	if r.declared != nil && r.declared.edited {
 		return false
 	}
 	written, _ := tags.Properties(typ)

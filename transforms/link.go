@@ -39,8 +39,9 @@ type edit struct {
 type declaration struct {
 	props   pulumi.Input
 	options *pulumi.ResourceOptions
-	// edited are the properties after our last change in process, if there was one.
-	edited pulumi.Input
+	// latest are the properties as our last link left them, and edited is whether any link changed them.
+	latest pulumi.Input
+	edited bool
 	// ours says, for each transformation of the resource and its ancestors but WithoutAutoTags, whether it is a link.
 	ours     []bool
 	linksRun int
@@ -88,7 +89,7 @@ func (p *program) recordInProcess(args *pulumi.ResourceTransformationArgs) *reco
 	if err != nil || options.URN != "" {
 		return nil
 	}
-	d := &declaration{props: args.Props, options: options}
+	d := &declaration{props: args.Props, latest: args.Props, options: options}
 	// The SDK ignores a parent that was never registered, but fails a transformation that hands it back.
 	if options.Parent != nil && options.Parent.URN().OutputState == nil {
 		options.Parent, d.added = nil, []pulumi.ResourceOption{pulumi.Parent(nil)}
@@ -134,13 +135,14 @@ func (l *link) run(args *pulumi.ResourceTransformationArgs) *pulumi.ResourceTran
 	d, mocked := rec.declared, l.program.ctx.RunningWithMocks()
 	// A result would undo the options that an earlier transformation chose, which may be Protect.
 	preceded := l.isPreceded(d)
+	d.latest = args.Props
 	d.linksRun++
 	needed := mocked || sdkDropsOptions && rec.mayLose() && !preceded && !d.underPlain
 	change := l.decide(rec, turn{args, needed && !isLookup(args.Props)})
 	if change == nil {
 		return nil
 	}
-	d.edited = change.props
+	d.latest, d.edited = change.props, true
 	if change.option == nil && preceded && sdkinput.Overwrite(args.Props, change.props) {
 		return nil
 	}

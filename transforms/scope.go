@@ -84,7 +84,7 @@ func (s *scope) merge(resource autotag.Resource, nearer []*scope, tagsOf func(*s
 		return autotag.Result{}, err
 	}
 	if all.IsComputed() {
-		return s.mergeUnknown(resource), nil
+		return autotag.Result{Inputs: s.tagger.MergeUnknown(resource)}, nil
 	}
 	own, borrowed := map[string]property.Value{}, map[string]property.Value{}
 	for key, value := range prop.At("", all).Entries() {
@@ -99,7 +99,7 @@ func (s *scope) merge(resource autotag.Resource, nearer []*scope, tagsOf func(*s
 			return autotag.Result{}, err
 		}
 		if theirs.IsComputed() {
-			return s.mergeUnknown(resource), nil
+			return autotag.Result{Inputs: s.tagger.MergeUnknown(resource)}, nil
 		}
 		for key, value := range prop.At("", theirs).Entries() {
 			if _, shared := own[key]; shared {
@@ -116,19 +116,6 @@ func (s *scope) merge(resource autotag.Resource, nearer []*scope, tagsOf func(*s
 	filled, err := s.filler.Merge(resource, property.NewMap(borrowed))
 	filled.Skips = append(result.Skips, filled.Skips...)
 	return filled, err
-}
-
-// mergeUnknown is for a preview in which not even the keys are known: each place that would get tags becomes unknown.
-func (s *scope) mergeUnknown(resource autotag.Resource) autotag.Result {
-	unknown := property.New(property.Computed)
-	// Its error would be about the stand-in key; the real ones are judged in the update.
-	result, _ := s.tagger.Merge(resource, property.NewMap(map[string]property.Value{"unknown": unknown}))
-	for _, change := range result.Changes {
-		if change.Key != "" {
-			result.Inputs = prop.Alter(result.Inputs, change.Path, func(property.Value) property.Value { return unknown })
-		}
-	}
-	return autotag.Result{Inputs: result.Inputs}
 }
 
 // tag merges into the resolved properties, once the tags are known, and returns those that changed.

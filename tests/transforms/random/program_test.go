@@ -93,6 +93,10 @@ func generate(seed uint64, stack []hook) spec {
 			kind := pick(random, scoped, scoped, scoped, scoped, plain, without, transformation, transform)
 			n.hooks = append(n.hooks, hook{kind, pick(random, "Owner", "Team"), fmt.Sprint(len(s.nodes), "-", len(n.hooks))})
 		}
+		// The two cases in which a secret spreads over its property, as docs/tagging.md says.
+		if _, after := splitAtLastScope(s.chain(n)); has(n.hooks, plain) || len(n.hooks) > 0 && has(after, transformation) {
+			n.secret = false
+		}
 		s.nodes = append(s.nodes, n)
 		switch n.typ {
 		case remote:
@@ -171,8 +175,7 @@ func (n *node) inputs(other *pulumi.CustomResourceState) pulumi.Map {
 		return pulumi.Map{"minSize": pulumi.Int(0), "maxSize": pulumi.Int(1), "serviceLinkedRoleArn": id, "tags": pulumi.Array{own}}
 	}
 	tags := pulumi.StringMap{"Name": pulumi.String(n.name), "Peer": id}
-	// A plain transform is shown such a property as one secret, and has nothing to restore it from.
-	if n.secret && !slices.ContainsFunc(n.hooks, func(h hook) bool { return h.kind == plain }) {
+	if n.secret {
 		tags["Token"] = pulumi.ToSecret("hunter2").(pulumi.StringOutput)
 	}
 	return pulumi.Map{"cidrBlock": pulumi.String("10.0.0.0/16"), "ipv4IpamPoolId": id, "tags": tags}

@@ -53,6 +53,14 @@ func (s spec) chain(n *node) []hook {
 	return chain
 }
 
+func splitAtLastScope(chain []hook) (before, after []hook) {
+	last := len(chain)
+	for last > 0 && chain[last-1].kind != scoped {
+		last--
+	}
+	return chain[:last], chain[last:]
+}
+
 // wantedTags is the model: the nearest scope gives each key its value.
 func (s spec) wantedTags(n *node, provider string) map[string]string {
 	tags := map[string]string{}
@@ -67,13 +75,10 @@ func (s spec) wantedTags(n *node, provider string) map[string]string {
 // mayLose lists the fields that an old SDK may drop from a resource whatever we do, as docs/tagging.md says.
 func (s spec) mayLose(n *node, r apitype.ResourceV3) (fields []string, warned bool) {
 	chain := s.chain(n)
-	last := len(chain)
-	for last > 0 && chain[last-1].kind != scoped {
-		last--
-	}
+	before, _ := splitAtLastScope(chain)
 	switch {
 	case !oldSDK:
-	case n.typ == remote || has(chain, plain) || has(chain[:last], transformation):
+	case n.typ == remote || has(chain, plain) || has(before, transformation):
 		return []string{"deletedWith", "replaceWith", "hideDiff", "replacementTrigger", "propertyDependencies"}, true
 	case r.Type == group && has(chain, transform) && len(n.hooks) > 0:
 		return []string{"propertyDependencies"}, false
