@@ -15,8 +15,15 @@ import (
 // Template runs a text/template on data, which may have Outputs at any depth in its structs, maps, slices and pointers.
 // A missing key is an error, and so is printing a nil.
 //
-// Values are inserted as they are. Two added functions keep them text: shellQuote makes one word for a shell, and
-// quote makes a double-quoted string for YAML or TOML.
+// Values are inserted as they are. These functions are added; each takes its value last, so that it can end a pipeline:
+//
+//	shellQuote VALUE       one word for a POSIX shell
+//	powerShellQuote VALUE  one argument for PowerShell
+//	quote VALUE            a double-quoted string for YAML or TOML
+//	toJson VALUE           JSON on one line, with fields named as YAML names them
+//	base64 VALUE           standard base64, on one line
+//	join SEPARATOR LIST    the items, with the separator between them
+//	indent N VALUE         N spaces before each line that is not empty
 func Template(text string, data any) pulumi.StringOutput {
 	return resolve.Text("outputs.Template", data, func(scope *resolve.Scope, value resolve.Value) (string, error) {
 		parsed, err := template.New("text").Option("missingkey=error").Funcs(templateFuncs).Parse(text)
@@ -27,7 +34,8 @@ func Template(text string, data any) pulumi.StringOutput {
 			refuseNil(defined.Root)
 		}
 		var out strings.Builder
-		err = parsed.Execute(&out, value.Plain())
+		plain := value.Plain()
+		err = parsed.Funcs(template.FuncMap{"toJson": toJSON(resolve.OriginsOf(value, plain))}).Execute(&out, plain)
 		if err != nil && scope.Secret {
 			return "", withoutValues(err)
 		}

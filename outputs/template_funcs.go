@@ -1,14 +1,17 @@
 package outputs
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"text/template"
 	"unicode/utf8"
 
 	"github.com/plumbline-iac/plumbline/internal/base/serialize"
+	"github.com/plumbline-iac/plumbline/internal/gosdk/resolve"
 )
 
 // printing is the function that refuseNil adds. Its first argument is there to name the action in an error.
@@ -36,6 +39,64 @@ var templateFuncs = template.FuncMap{
 		}
 		return serialize.ShellWord(text), noneNil(value)
 	},
+	"powerShellQuote": func(value any) (string, error) {
+		text := fmt.Sprint(value)
+		if !utf8.ValidString(text) {
+			return "", serialize.ErrNotUTF8
+		}
+		return serialize.PowerShellString(text), noneNil(value)
+	},
+	"base64": func(value any) (string, error) {
+		data, isBytes := value.([]byte)
+		if !isBytes {
+			data = fmt.Append(nil, value)
+		}
+		return base64.StdEncoding.EncodeToString(data), noneNil(value)
+	},
+	"join":   join,
+	"indent": indent,
+	"toJson": toJSON(nil),
+}
+
+func join(separator string, list any) (string, error) {
+	if list == nil {
+		return "", errNil
+	}
+	items := reflect.ValueOf(list)
+	if items.Kind() != reflect.Slice && items.Kind() != reflect.Array {
+		return "", errors.New("join takes a separator and then a list")
+	}
+	texts := make([]string, items.Len())
+	for i := range texts {
+		item := items.Index(i).Interface()
+		if err := noneNil(item); err != nil {
+			return "", err
+		}
+		texts[i] = fmt.Sprint(item)
+	}
+	return strings.Join(texts, separator), nil
+}
+
+const maxIndent = 1000
+
+// lineText is a line that is not empty. YAML also ends a line at a lone CR, NEL, LS and PS.
+var lineText = regexp.MustCompile(`[^\n\r\x{85}\x{2028}\x{2029}]+`)
+
+func indent(spaces int, value any) (string, error) {
+	if spaces < 0 || spaces > maxIndent {
+		return "", fmt.Errorf("indent takes from 0 to %d spaces", maxIndent)
+	}
+	return lineText.ReplaceAllString(fmt.Sprint(value), strings.Repeat(" ", spaces)+"$0"), noneNil(value)
+}
+
+func toJSON(origins resolve.Origins) func(any) (string, error) {
+	return func(value any) (string, error) {
+		document, err := origins.Document(value)
+		if err != nil {
+			return "", err
+		}
+		return serialize.JSON(document)
+	}
 }
 
 var errNil = errors.New("the value is nil; test it with if or with")

@@ -33,6 +33,11 @@ func TestTemplate(t *testing.T) {
 	port, text := out.From("port", 80), "pointed at"
 	web := server{base: &base{Name: pulumi.String("web"), Zone: "hidden"}, Zone: out.From("zone", "a"), Ports: list(&port)}
 	shared := &base{Zone: "z"}
+	endpoint := struct {
+		Port int                `json:"port"`
+		Host pulumi.StringInput `json:"host"`
+		Path string             `json:"path,omitempty"`
+	}{Port: 80, Host: pulumi.Sprintf(`a"b`)}
 	for _, c := range []struct {
 		text string
 		data any
@@ -55,6 +60,13 @@ func TestTemplate(t *testing.T) {
 			pulumi.StringOutput
 			Port int
 		}{pulumi.Sprintf("host"), 80}, "host:80"},
+		{`{{join "," .}} {{. | join ""}}`, pulumi.Array{pulumi.Sprintf("a"), pulumi.Int(2)}, "a,2 a2"},
+		{`[{{join "," .}}]`, []string(nil), "[]"},
+		{"{{indent 2 .}}", "a\n\nb\r\nc\rd\n", "  a\n\n  b\r\n  c\r  d\n"},
+		{"{{base64 .S}} {{base64 .B}}", data{"S": pulumi.ToSecret("é"), "B": []byte("é")}, "secret w6k= w6k="},
+		{"{{powerShellQuote .}}", "it's $x</powershell>", `('it''s $x' + [char]0x003C + '/powershell>')`},
+		{"{{toJson .A}} {{toJson .Nil}} {{toJson 1.5}} {{slice .L 1 | toJson}}", data{"A": endpoint, "Nil": nil, "L": list(endpoint, endpoint)},
+			`{"port":80,"host":"a\"b"} null 1.5 [{"port":80,"host":"a\"b"}]`},
 		{"no data", nil, "no data"},
 		{"{{.A}}", data{"A": out.Unknown[string]("a"), "Unused": out.Secret(out.From("b", 1))}, "secret unknown from a, b"},
 		{"{{.A}}", data{"A": out.From("outer", list(out.Unknown[int]("a"), out.From("b", 1)))}, "unknown from a, b, outer"},
@@ -79,6 +91,11 @@ func TestTemplateErrors(t *testing.T) {
 		{"\n{{with .}}{{.A}}{{end}}", data{"A": out.From[*string]("a", nil)}, `text:2:12: executing "text" at <_printing .A>`},
 		{`{{printf "%s" .Unset}}`, server{}, "the value is nil"},
 		{"{{shellQuote .}}", "\x00", "NUL"},
+		{`{{join "," .}}`, []any{"a", nil}, "the value is nil"},
+		{`{{join "," .}}`, "a", "and then a list"},
+		{"{{indent -1 .}}", "a", "from 0 to"},
+		{"{{base64 .A}}", data{"A": nil}, "the value is nil"},
+		{"{{toJson .}}", "\xff", "UTF-8"},
 		{"{{.A", data{"A": out.Unknown[string]("a")}, "unclosed action"},
 		{"", list(out.Unknown[int]("a"), out.Failed[int](errors.New("boom"))), "outputs.Template: boom"},
 	} {

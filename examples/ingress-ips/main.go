@@ -4,6 +4,9 @@ package main
 import (
 	_ "embed"
 
+	corev1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
+	metav1 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	yamlv2 "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/yaml/v2"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumix"
 
@@ -15,7 +18,7 @@ var manifest string
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		group, err := newConfigGroup(ctx, "ingress", manifest)
+		group, err := yamlv2.NewConfigGroup(ctx, "ingress", &yamlv2.ConfigGroupArgs{Yaml: pulumi.String(manifest)})
 		if err != nil {
 			return err
 		}
@@ -26,20 +29,25 @@ func main() {
 }
 
 func isIngressService(resource any) pulumix.Output[bool] {
-	service, ok := resource.(*Service)
+	service, ok := resource.(*corev1.Service)
 	if !ok {
 		return pulumix.Val(false)
 	}
-	return pulumix.Apply(service.Metadata, func(metadata ObjectMeta) bool { return metadata.Name == "cilium-ingress" })
+	return outputs.Apply(service.Metadata, func(metadata metav1.ObjectMeta) bool {
+		return metadata.Name != nil && *metadata.Name == "cilium-ingress"
+	})
 }
 
 func loadBalancerIPs(resource any) pulumix.Output[[]string] {
-	return pulumix.Apply(resource.(*Service).Status, func(status ServiceStatus) []string {
+	return outputs.Apply(resource.(*corev1.Service).Status, func(status *corev1.ServiceStatus) []string {
+		if status == nil || status.LoadBalancer == nil {
+			return nil
+		}
 		var ips []string
 		for _, ingress := range status.LoadBalancer.Ingress {
 			// Some load balancers have a host name instead.
-			if ingress.IP != "" {
-				ips = append(ips, ingress.IP)
+			if ingress.Ip != nil {
+				ips = append(ips, *ingress.Ip)
 			}
 		}
 		return ips
