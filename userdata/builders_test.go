@@ -133,7 +133,7 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 		"settings: Bottlerocket has no such group":              rocket(nil, pulumi.Map{"settings": pulumi.Map{}}),
 		"Settings.motd: EKS cannot merge":                       rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
 		"EKS cannot merge a quote":                              rocket(nil, pulumi.Map{"a": pulumi.Map{`"`: str("")}}),
-		"a list of mixed types":                                 rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
+		"mixed types":                                 rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
 		"cannot hold null":                                      rocket(cluster(), pulumi.Map{"a": pulumi.Array{nil}}),
 		"parts[0]: a script must start with":                    userdata.MIME(userdata.Script(str("echo hi"))),
 		"is not the type of a single part":                      userdata.MIME(userdata.Part{ContentType: "text/plain\nX: y", Content: str("x")}),

@@ -108,3 +108,38 @@ func ExampleFromTemplate() {
 	// echo shop '$(no) way'
 	// userdata.FromTemplate: template, line 2: the slot <MOTTO> has no value; give it one, or "<MOTTO>" if it is not a slot
 }
+
+func ExampleECS() {
+	show(userdata.ECS(userdata.ECSArgs{
+		ClusterName: pulumi.String("shop"),
+		Config:      pulumi.Map{"ECS_INSTANCE_ATTRIBUTES": pulumi.StringMap{"pool": pulumi.String("web")}},
+	}))
+	// Output:
+	// MIME-Version: 1.0
+	// Content-Type: multipart/mixed; boundary="PLUMBLINE"
+	//
+	// --PLUMBLINE
+	// Content-Type: text/x-shellscript
+	//
+	// #!/bin/bash
+	// set -o errexit
+	// mkdir -p /etc/ecs
+	// cat >>/etc/ecs/ecs.config <<'EOF'
+	// ECS_CLUSTER=shop
+	// ECS_INSTANCE_ATTRIBUTES={"pool":"web"}
+	// EOF
+	//
+	// --PLUMBLINE--
+}
+
+// For Karpenter the result is plain text.
+func ExampleBuilder() {
+	text := userdata.Builder{Karpenter: true}.Bottlerocket(userdata.BottlerocketArgs{
+		Settings: pulumi.Map{"kubernetes": pulumi.Map{"registry-qps": pulumi.Int(20)}},
+	})
+	result, _ := internals.UnsafeAwaitOutput(context.Background(), text)
+	fmt.Print(result.Value)
+	// Output:
+	// [settings.kubernetes]
+	// registry-qps = 20
+}

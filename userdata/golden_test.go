@@ -4,10 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	out "github.com/plumbline-iac/plumbline/internal/dev/outputtest"
 	"github.com/plumbline-iac/plumbline/userdata"
 )
 
@@ -66,6 +68,23 @@ func goldenCases() map[string]pulumi.StringOutput {
 			config,
 			userdata.Script(str("#!/bin/bash\necho 'This line is long enough to wrap in base64 \u2014 caf\u00e9'\n")),
 		),
+		"windows-persist": userdata.Windows(userdata.WindowsArgs{Script: str("Write-Host 'ready'"), Persist: true}),
+		"ecs": userdata.ECS(userdata.ECSArgs{ClusterName: str("shop"), Parts: []userdata.Part{script}, Config: pulumi.Map{
+			"ECS_ENABLE_SPOT_INSTANCE_DRAINING": pulumi.Bool(true), "ECS_RESERVED_MEMORY": pulumi.Int(256),
+			"ECS_INSTANCE_ATTRIBUTES": pulumi.StringMap{"team": str(`it's "$(ml)"`)}, "ECS_AVAILABLE_LOGGING_DRIVERS": words("json-file", "awslogs"),
+		}}),
+		"bottlerocket-ecs": userdata.Bottlerocket(userdata.BottlerocketArgs{
+			ECSCluster: str("shop"), Settings: pulumi.Map{"ecs": pulumi.Map{"enable-spot-instance-draining": pulumi.Bool(true)}},
+			BootstrapContainers: []userdata.BootstrapContainer{
+				{Name: str("setup"), UserData: str("#!/bin/bash\r\necho ready\r\n"), Essential: true},
+				{Name: str("disks"), Source: str("example.com/disks:1"), Mode: str("always")},
+			},
+		}),
+		"karpenter-al2023":       karpenter.AL2023(userdata.AL2023Args{KubeletConfig: pulumi.Map{"registryPullQPS": pulumi.Int(20)}, Parts: []userdata.Part{script, config}}),
+		"karpenter-al2":          karpenter.AL2(userdata.AL2Args{Parts: []userdata.Part{script}}),
+		"karpenter-bottlerocket": karpenter.Bottlerocket(userdata.BottlerocketArgs{Settings: pulumi.Map{"motd": str(`it's "ours"`)}}),
+		"karpenter-windows":      karpenter.Windows(userdata.WindowsArgs{Script: str("Write-Host 'ready'")}),
+		"karpenter-custom":       karpenter.AL2023(userdata.AL2023Args{Cluster: cluster(), Taints: taints}),
 		"template": userdata.FromTemplate([]byte(nodeTemplate), pulumi.Map{
 			"CLUSTER": str("123"), "KUBE_API": str(endpoint), "CA": str(authority), "MAX_PODS": pulumi.Int(58), "MOTTO": str("it's $(fine)"),
 		}),
@@ -103,7 +122,12 @@ echo <MOTTO> "<MOTTO>" '<MOTTO>'
 func TestGolden(t *testing.T) {
 	for name, output := range goldenCases() {
 		t.Run(name, func(t *testing.T) {
-			file, got := "testdata/"+name+".golden", decode(t, output)
+			file := "testdata/" + name + ".golden"
+			got, err := out.Text(output)
+			must(t, err)
+			if !strings.HasPrefix(name, "karpenter-") {
+				got = decode(t, output)
+			}
 			want, err := os.ReadFile(file)
 			if errors.Is(err, fs.ErrNotExist) {
 				must(t, os.WriteFile(file, []byte(got), 0o644))
