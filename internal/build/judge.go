@@ -67,7 +67,7 @@ func (j *job) judge(d document, data []byte, r boot.Reader) {
 		}
 		// A host has no other way to get the key that its clients already trust.
 		meant := from.hostKey && finding.Policy == "user-data-secrets" && strings.Contains(finding.Fault, "private key")
-		j.report(fault, finding.Likely && !dropsArgument || meant)
+		j.report(fault, finding.Likely && !dropsArgument && finding.Rule != "gzip-not-undone" || meant)
 	}
 }
 

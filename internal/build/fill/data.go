@@ -13,6 +13,8 @@ type format struct {
 	markerPrefix string
 	// read returns everything in a document that has a meaning, in order.
 	read func(text string) ([]token, error)
+	// misread, if set, reports whether the real reader differs from read over what a spelling changed.
+	misread func(marked, spelt string) bool
 }
 
 // token is a key, a scalar, or the start or end of a collection.
@@ -31,7 +33,8 @@ type token struct {
 func (s section) spellData(f format) {
 	markers := s.markers(f.markerPrefix)
 	spellings := slices.Clone(markers)
-	read := func() ([]token, error) { return f.read(s.with(func(i int, _ *slot) string { return spellings[i] })) }
+	text := func() string { return s.with(func(i int, _ *slot) string { return spellings[i] }) }
+	read := func() ([]token, error) { return f.read(text()) }
 	tokens, err := read()
 	if err != nil {
 		return
@@ -51,8 +54,9 @@ func (s section) spellData(f format) {
 			continue
 		}
 		slot.refusal = "no quoting fits here; put the whole string in double quotes in the template"
+		marked := text()
 		for _, spellings[i] = range s.candidates(slot) {
-			if got, err := read(); err == nil && readsAs(got, tokens, markers[i], slot.value) {
+			if got, err := read(); err == nil && readsAs(got, tokens, markers[i], slot.value) && (f.misread == nil || !f.misread(marked, text())) {
 				tokens, slot.spelling, slot.refusal = got, spellings[i], ""
 				break
 			}

@@ -54,7 +54,7 @@ func Fill(template string, values map[string]serialize.Node) (string, []Fault) {
 			s.refusal = "there is no telling what reads this line, so " + inertRule
 		}
 	}
-	sections, boundary := split(template)
+	sections, boundaries := split(template)
 	for _, section := range sections {
 		section.slots = slices.DeleteFunc(slices.Clone(all), func(s *slot) bool { return s.start < section.start || s.end > section.end })
 		if len(section.slots) > 0 {
@@ -65,7 +65,7 @@ func Fill(template string, values map[string]serialize.Node) (string, []Fault) {
 		switch {
 		case !utf8.ValidString(s.value.Text):
 			s.refusal = serialize.ErrNotUTF8.Error()
-		case boundary != "" && strings.Contains(s.spelling, "--"+boundary):
+		case slices.ContainsFunc(boundaries, func(boundary string) bool { return strings.Contains(s.spelling, "--"+boundary) }):
 			s.refusal = "the value holds the MIME boundary"
 		}
 		if s.refusal != "" {

@@ -11,10 +11,13 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/plumbline-iac/plumbline/internal/base/yamltree"
 )
 
 var (
-	yamlFormat = format{markerPrefix: "slot", read: readYAML}
+	yamlFormat        = format{markerPrefix: "slot", read: readYAML}
+	cloudConfigFormat = format{markerPrefix: "slot", read: readYAML, misread: misreadByPyYAML}
 	// Only digits can stand both inside a TOML string and without quotes.
 	tomlFormat = format{read: readTOML}
 
@@ -61,6 +64,27 @@ func readYAML(text string) ([]token, error) {
 		}
 		walk(&document, token{})
 	}
+}
+
+// misreadByPyYAML reports whether cloud-init could no longer read the text, or would find more in it: it takes no tab
+// outside quotes, and [app:] is a list of a map.
+func misreadByPyYAML(marked, spelt string) bool {
+	before, after := yamltree.ParsePyYAML(marked), yamltree.ParsePyYAML(spelt)
+	if before.Err != nil || after.Err != nil {
+		return before.Err == nil && !after.Err.Unsure
+	}
+	return countNodes(before.Root) != countNodes(after.Root)
+}
+
+func countNodes(node *yaml.Node) int {
+	if node == nil {
+		return 0
+	}
+	count := 1
+	for _, child := range node.Content {
+		count += countNodes(child)
+	}
+	return count
 }
 
 // readTOML leaves out keys, since filling one changes their order. A slot in a key is limited to inert values.

@@ -2,75 +2,68 @@ package fill
 
 import (
 	"fmt"
-	"io"
-	"mime"
-	"mime/multipart"
-	"net/mail"
-	"regexp"
 	"strings"
+
+	"github.com/plumbline-iac/plumbline/internal/base/shell"
+	"github.com/plumbline-iac/plumbline/internal/boot"
 )
 
 // section is a stretch of the template in one language: the whole of it, or the body of a MIME part.
 type section struct {
-	template    string
-	start, end  int
-	contentType string
-	slots       []*slot
+	template   string
+	start, end int
+	part       *boot.Part
+	slots      []*slot
 }
 
-// split returns the sections, and the boundary if the template is MIME. Where it is broken, the rest is in no section.
-func split(template string) (sections []section, boundary string) {
-	whole := []section{{template: template, end: len(template)}}
-	message, err := mail.ReadMessage(strings.NewReader(template))
-	if err != nil {
-		return whole, ""
+// split returns the sections and the MIME boundaries. What is in no section takes only inert values, as they are. Some
+// parts could be quoted for, but that would change the bytes that they get today.
+func split(template string) (sections []section, boundaries []string) {
+	document := boot.Split(template)
+	if document.MIME != nil {
+		boundaries = document.MIME.Boundaries
 	}
-	_, parameters, _ := mime.ParseMediaType(message.Header.Get("Content-Type"))
-	if boundary = parameters["boundary"]; boundary == "" {
-		return whole, ""
-	}
-	parts := multipart.NewReader(message.Body, boundary)
-	for from := 0; ; {
-		part, err := parts.NextRawPart()
-		if err != nil {
-			return sections, boundary
+	for _, part := range document.Parts {
+		if document.BOM || part.Nested || part.Jinja || document.MIME != nil && !document.MIME.Multipart && part.Kind != boot.NodeConfig {
+			continue
 		}
-		body, err := io.ReadAll(part)
-		at := strings.Index(template[from:], "\n"+string(body)+"\n--"+boundary)
-		if err != nil || at < 0 {
-			return sections, boundary
+		start, end := part.Span()
+		if len(boundaries) > 0 {
+			end = start + len(strings.TrimSuffix(template[start:end], "\n"))
 		}
-		start := from + at + 1
-		from = start + len(body)
-		contentType, _, _ := mime.ParseMediaType(part.Header.Get("Content-Type"))
-		sections = append(sections, section{template: template, start: start, end: from, contentType: contentType})
+		sections = append(sections, section{template: template, start: start, end: end, part: part})
 	}
+	return sections, boundaries
 }
-
-var (
-	shellStart   = regexp.MustCompile(`^\s*(#cloud-boothook\s+)?#![^\n]*\b(ba|da|k)?sh\b`)
-	yamlStart    = regexp.MustCompile(`(?i)^\s*#cloud-config\s`)
-	nodeConfig   = regexp.MustCompile(`(?m)^\s*\{?\s*"?apiVersion"?: *["']?node\.eks\.aws/`)
-	tomlSettings = regexp.MustCompile(`(?m)^\s*\[*settings[.\]]`)
-	windowsTag   = regexp.MustCompile(`(?m)^\s*<(powershell|script)>`)
-	// A template or a script may hold any of the others' marks further down.
-	otherStart = regexp.MustCompile(`^\s*(#!|## *template:|#cloud-boothook)`)
-)
 
 // spell settles each slot that the section's language can judge. The others stay limited to inert values.
 func (s section) spell() {
-	switch text := s.template[s.start:s.end]; {
-	case shellStart.MatchString(text):
-		s.spellShell()
-	case otherStart.MatchString(text):
-	case yamlStart.MatchString(text) || s.contentType == "text/cloud-config":
+	switch s.part.Kind {
+	case boot.Script, boot.Boothook:
+		s.spellScript(shell.Interpreter(strings.TrimSpace(s.part.Program())))
+	case boot.CloudConfig:
+		s.spellData(cloudConfigFormat)
+	case boot.NodeConfig:
 		s.spellData(yamlFormat)
-	case windowsTag.MatchString(text):
-		s.spellWindows()
-	case tomlSettings.MatchString(text) && s.contentType == "":
+	case boot.TOML:
 		s.spellData(tomlFormat)
-	case nodeConfig.MatchString(text) || s.contentType == "application/node.eks.aws":
-		s.spellData(yamlFormat)
+	case boot.WindowsTags:
+		s.spellWindows()
+	}
+}
+
+func (s section) spellScript(interpreter string) {
+	switch interpreter {
+	case "bash", "sh", "dash", "ksh":
+		s.spellShell()
+	case "ash":
+		s.spellShell()
+		// Here an inert value, even an empty one, has always been written as it is.
+		for _, slot := range s.slots {
+			if inert.MatchString(slot.value.Text) {
+				slot.spelling, slot.refusal = slot.value.Text, ""
+			}
+		}
 	}
 }
 
