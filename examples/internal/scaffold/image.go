@@ -9,6 +9,7 @@ import (
 // The public SSM parameters in which AWS names its newest x86-64 images.
 const (
 	AmazonLinux = "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64"
+	ECSHost     = "/aws/service/ecs/optimized-ami/amazon-linux-2023/recommended/image_id"
 	EKSNode     = "/aws/service/eks/optimized-ami/" + KubernetesVersion + "/amazon-linux-2023/x86_64/standard/recommended/image_id"
 )
 

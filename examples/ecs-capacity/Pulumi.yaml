@@ -1,0 +1,3 @@
+name: ecs-capacity
+runtime: go
+description: ECS container instances behind a capacity provider
