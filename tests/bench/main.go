@@ -1,6 +1,6 @@
 // Command bench measures the figures of docs/performance.md. Run it with `make bench`.
 //
-//	bench [-rounds N] [pack | audit | scale | linear | transform | start | compile ...]
+//	bench [-rounds N] [BENCHMARK ...]
 package main
 
 import (
@@ -24,14 +24,16 @@ type benchmark struct {
 	run  func(bench)
 }
 
-// scale runs before transform: a child's peak memory, as Linux reports it, is at least its parent's.
+// scale and bounds run before transform: a child's peak memory, as Linux reports it, is at least its parent's.
 var benchmarks = []benchmark{
 	{"pack", bench.pack},
 	{"governed", bench.governed},
 	{"audit", bench.audit},
 	{"scale", bench.scale},
+	{"bounds", bench.bounds},
 	{"linear", bench.linear},
 	{"lists", bench.lists},
+	{"census", bench.census},
 	{"transform", bench.transform},
 	{"start", bench.start},
 	{"bundle", bench.bundle},

@@ -128,14 +128,17 @@ func (k kind) deployed(set int) apitype.ResourceV3 {
 // export writes a stack of so many resources, indented as `pulumi stack export`
 // does it. It holds one resource at a time, to keep this process small.
 func (b bench) export(kinds []kind, resources int) (path string) {
-	path = filepath.Join(b.t.TempDir(), "stack.json")
+	return b.exportAs(filepath.Join(b.t.TempDir(), "stack.json"), "dev", kinds, resources)
+}
+
+func (b bench) exportAs(path, stack string, kinds []kind, resources int) string {
 	file, err := os.Create(path)
 	b.check(err)
 	out := bufio.NewWriter(file)
 	write := func(separator string, r apitype.ResourceV3) {
 		text, err := json.MarshalIndent(r, strings.Repeat(" ", 12), "    ")
 		b.check(err)
-		fmt.Fprintf(out, "%s\n%s", separator, text)
+		fmt.Fprintf(out, "%s\n%s", separator, strings.ReplaceAll(string(text), "urn:pulumi:dev::", "urn:pulumi:"+stack+"::"))
 	}
 	write(`{"version": 3, "deployment": {"manifest": {"time": "2026-01-01T00:00:00Z", "magic": "", "version": ""}, "resources": [`, root)
 	write(",", provider)

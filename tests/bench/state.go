@@ -26,7 +26,11 @@ func (b bench) auditArgs(state string) []string {
 }
 
 func (b bench) auditJob(state string) func() time.Duration {
-	binary, args := rig.Plumbline(b.t), b.auditArgs(state)
+	return b.commandJob("audit", packConfig, state)
+}
+
+func (b bench) commandJob(command, config, state string) func() time.Duration {
+	binary, args := rig.Plumbline(b.t), []string{command, "--config", b.WriteFile("config.json", config), state}
 	return timed(func() { b.MustRun(b.Home, binary, args...) })
 }
 
@@ -45,7 +49,7 @@ func (b bench) pack() {
 func (b bench) audit() {
 	state := b.export(mixed, 10000)
 	times := interleave(b.rounds, b.analyzeJob(state, b.idle()), b.auditJob(state))
-	reportRatio("idle in the engine / audit, 10000 resources", times[0], times[1], atLeast(15))
+	reportRatio("idle in the engine / audit, 10000 resources", times[0], times[1], atLeast(25))
 }
 
 func (b bench) scale() {
@@ -75,4 +79,9 @@ func peakMemory(process *os.ProcessState) int64 {
 func (b bench) linear() {
 	times := interleave(b.rounds, b.auditJob(b.export(fleet, 1000*len(fleet))), b.auditJob(b.export(fleet, 10000*len(fleet))))
 	reportRatio("audit of 10000 / 1000 templates with groups", times[1], times[0], atMost(12))
+	times = interleave(b.rounds, b.mergeJob(2000), b.mergeJob(20000))
+	// Sorting the keys makes it a little more than ten.
+	reportRatio("merge of 20000 / 2000 tags", times[1], times[0], atMost(15))
+	times = interleave(b.rounds, b.tomlJob(2000), b.tomlJob(20000))
+	reportRatio("TOML of 20000 / 2000 keys", times[1], times[0], atMost(15))
 }

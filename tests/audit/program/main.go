@@ -65,6 +65,9 @@ func (p *program) faults() {
 	p.add(templateType, "stringified", pulumi.Map{
 		"userData": encoded("#!/bin/bash\necho 'Calling __str__ on an Output[T] is not supported.'\n"),
 	})
+	if config.GetBool(p.ctx, "noSecret") {
+		return
+	}
 	p.add(templateType, "secret", pulumi.Map{
 		"userData": pulumi.ToSecret(encoded("#!/bin/bash\nif login planted-marker; then\n")),
 	})
