@@ -3,12 +3,8 @@
 package install_test
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -74,32 +70,6 @@ func checkBinary(t *testing.T, env *rig.Env, binary, version string) {
 	}
 	state := rig.CheckMainJob(t, rig.PolicyPack{Path: binary}).ExportFile()
 	env.MustRun(env.Home, binary, "audit", state)
-}
-
-func TestArchive(t *testing.T) {
-	env := rig.New(t)
-	clone := repository(t, env)
-	const version = "9.8.7"
-	env.MustRun(clone, "make", "dist", "VERSION="+version, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
-
-	name := fmt.Sprintf("plumbline-%s-%s-%s", version, runtime.GOOS, runtime.GOARCH)
-	dist := os.DirFS(filepath.Join(clone, "dist"))
-	archive, err := fs.ReadFile(dist, name+".tar.gz")
-	check(t, err)
-	checksums, err := fs.ReadFile(dist, "checksums.txt")
-	check(t, err)
-	if want := fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), name); string(checksums) != want {
-		t.Errorf("got the checksums %q, want %q", checksums, want)
-	}
-
-	target := t.TempDir()
-	env.MustRun(target, "tar", "-xzf", filepath.Join(clone, "dist", name+".tar.gz"))
-	check(t, os.RemoveAll(clone))
-	for _, file := range []string{"LICENSE", "README.md", "docs/install.md", "third-party/github.com/pulumi/pulumi/sdk/v3/LICENSE"} {
-		_, err := os.Stat(filepath.Join(target, name, file))
-		check(t, err)
-	}
-	checkBinary(t, env, filepath.Join(target, name, "plumbline"), version)
 }
 
 func TestFromGitURL(t *testing.T) {

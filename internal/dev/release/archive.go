@@ -15,6 +15,9 @@ import (
 // Entries have a fixed time and no owner, so that the same source gives the same checksum.
 var entryTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
+// packer makes an archive that holds the files in a folder.
+type packer func(folder string, files []file) ([]byte, error)
+
 func packTar(folder string, files []file) ([]byte, error) {
 	var out bytes.Buffer
 	compressed := gzip.NewWriter(&out)

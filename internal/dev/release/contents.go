@@ -16,30 +16,43 @@ type file struct {
 	mode         fs.FileMode
 }
 
-// documents lists the manual, and the licences of all that the binary contains.
-func (t target) documents() ([]file, error) {
-	files := []file{{"LICENSE", "LICENSE", 0o644}, {"README.md", "README.md", 0o644}}
-	err := fs.WalkDir(os.DirFS("."), "docs", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files = append(files, file{name, name, 0o644})
-		}
-		return err
-	})
+func (f file) copyTo(dir string) error {
+	content, err := os.ReadFile(f.source)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	licences, err := t.licences()
-	return append(files, licences...), err
+	target := filepath.Join(dir, f.name)
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(target, content, f.mode)
+}
+
+// filesIn lists the files under a folder of root, by their paths from root. Those in bin are programs.
+func filesIn(root, folder string) ([]file, error) {
+	var files []file
+	err := fs.WalkDir(os.DirFS(root), folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		mode := fs.FileMode(0o644)
+		if path.Dir(name) == "bin" {
+			mode = 0o755
+		}
+		files = append(files, file{name, filepath.Join(root, name), mode})
+		return nil
+	})
+	return files, err
 }
 
 var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)([.-](md|txt|mit|apache.*))?$`)
 
-func (t target) licences() ([]file, error) {
-	listing, err := t.goCommand("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", ".")
+func (t target) licences(mainPackage string) ([]file, error) {
+	listing, err := t.goCommand("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", mainPackage)
 	if err != nil {
 		return nil, err
 	}
-	var files []file
+	files := []file{{"LICENSE", "LICENSE", 0o644}}
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(listing))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		entries, err := os.ReadDir(dir)

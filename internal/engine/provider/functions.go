@@ -18,6 +18,7 @@ var functions = []function{
 	builder("ecs", build.ECS, "Builds user data for an ECS container instance on Amazon Linux: a MIME document with the given parts and the agent's configuration."),
 	builder("mime", build.MIME, "Builds user data for any image with cloud-init: a MIME document of the parts."),
 	builder("fromTemplate", build.FromTemplate, "Builds user data from a file with slots. Each value is quoted as its place in the YAML, TOML or script needs."),
+	mergeFunction,
 }
 
 // function is a row of the table.
