@@ -32,15 +32,6 @@ type app struct {
 	status         int
 }
 
-// commands are those that files have registered.
-var commands = []func(*app) *cobra.Command{(*app).auditCommand, (*app).planCommand, (*app).checkCommand, (*app).explainCommand, (*app).bundleCommand}
-
-// register adds a command to every pack.
-func register(command func(*app) *cobra.Command) bool {
-	commands = append(commands, command)
-	return true
-}
-
 // Main runs the command that args name, without the program's own name, and returns the exit status.
 func Main(pack check.Pack, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{pack: pack, stdin: stdin, stdout: stdout, stderr: stderr}
@@ -73,9 +64,7 @@ Exit status: 0 no mandatory finding, 1 at least one, 2 could not run.`),
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root.AddCommand(a.auditCommand(), a.planCommand(), a.tagsCommand(), a.checkCommand(), a.explainCommand(), a.configCommand(), a.bundleCommand())
 	return root
 }
 

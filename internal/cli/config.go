@@ -13,8 +13,6 @@ import (
 	"github.com/plumbline-iac/plumbline/internal/saved/packconfig"
 )
 
-var _ = register((*app).configCommand)
-
 var configCommands = []func(*app) *cobra.Command{(*app).configCheckCommand, (*app).configSchemaCommand, (*app).importTagPolicyCommand}
 
 func (a *app) configCommand() *cobra.Command {

@@ -1,6 +1,10 @@
 package cli_test
 
 import (
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -45,8 +49,30 @@ func TestNoSecretReachesAnyOutput(t *testing.T) {
 			run(plumbline(), "", "plan", "-c", "policy.json", "--format", format, "--verbose", "state.json").expect(t, 1, "[secret]").lacks(t, leaks...)
 		}
 	}
+	for _, format := range []string{"text", "json", "csv", "html"} {
+		counted := run(plumbline(), "", "tags", "-c", "policy.json", "--by", "tag:Owner", "--format", format, "--verbose", "state.json")
+		if format == "html" {
+			counted.stdout += pageResources(t, counted.stdout)
+		}
+		counted.expect(t, 0, "Owner").lacks(t, leaks...)
+	}
 	for _, flag := range []string{"--write-exceptions", "--write-baseline"} {
 		run(plumbline(), "", "audit", "-c", "policy.json", flag, "--verbose", "state.json").expect(t, 0).lacks(t, leaks...)
 	}
 	outcome{stdout: readFile(t, "policy.json")}.expect(t, 0, `"exceptions"`, "missing-key Team").lacks(t, leaks...)
+}
+
+// pageResources unpacks the data behind the search of the census's page.
+func pageResources(t *testing.T, page string) string {
+	t.Helper()
+	packed := regexp.MustCompile(`data-resources="([^"]+)"`).FindStringSubmatch(page)[1]
+	reader, err := gzip.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(reader)
+	if err != nil || !strings.Contains(string(text), "[hidden]") {
+		t.Fatalf("got %s, %v", text, err)
+	}
+	return string(text)
 }
