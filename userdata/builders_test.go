@@ -115,7 +115,7 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 		args.Cluster = cluster()
 		return userdata.AL2(args)
 	}
-	runs := userdata.CloudConfig(pulumi.Map{"runcmd": words("true")})
+	runs := func(command string) userdata.Part { return userdata.CloudConfig(pulumi.Map{"runcmd": words(command)}) }
 	for want, output := range map[string]pulumi.StringOutput{
 		`KubeletFlags[0]: "--v 2" would not reach`:              userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--v 2")}),
 		`KubeletFlags[1]: "v=2" is not a flag`:                  userdata.AL2023(userdata.AL2023Args{KubeletFlags: words("--a=b", "v=2")}),
@@ -133,12 +133,12 @@ func TestWhatANodeCouldNotRead(t *testing.T) {
 		"settings: Bottlerocket has no such group":              rocket(nil, pulumi.Map{"settings": pulumi.Map{}}),
 		"Settings.motd: EKS cannot merge":                       rocket(nil, pulumi.Map{"motd": str(`it's "x"`)}),
 		"EKS cannot merge a quote":                              rocket(nil, pulumi.Map{"a": pulumi.Map{`"`: str("")}}),
-		"mixed types":                                 rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
+		"mixed types":                                           rocket(nil, pulumi.Map{"a": pulumi.Array{str(""), pulumi.Int(1)}}),
 		"cannot hold null":                                      rocket(cluster(), pulumi.Map{"a": pulumi.Array{nil}}),
 		"parts[0]: a script must start with":                    userdata.MIME(userdata.Script(str("echo hi"))),
 		"is not the type of a single part":                      userdata.MIME(userdata.Part{ContentType: "text/plain\nX: y", Content: str("x")}),
 		"the content is not text":                               userdata.MIME(userdata.Script(str("#!/bin/sh\necho caf\xe9"))),
-		"parts[1].runcmd: ":                                     userdata.MIME(runs, runs),
+		"parts[1].runcmd: ":                                     userdata.MIME(runs("true"), runs("sync")),
 	} {
 		out.MustFail(t, output, want)
 	}

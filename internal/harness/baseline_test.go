@@ -48,7 +48,7 @@ func reporting(inStack bool, findings ...check.Finding) check.Policy {
 
 func baselined(t *testing.T, old ...check.Finding) checktest.Case {
 	t.Helper()
-	var faults []string
+	faults := []string{}
 	for _, finding := range old {
 		faults = append(faults, harness.Faults(finding)...)
 	}
