@@ -50,8 +50,8 @@ test-parsers: $(CLOUD_INIT) $(KUBELET) ## compare verdicts with the real parsers
 test-install: bin/pulumi ## each way to install, outside the checkout; needs git
 	$(E2E) -tags install ./install/...
 
-test-languages: bin/pulumi packages $(TEST_NODE_MODULES) ## TypeScript and Python programs; needs micromamba and npm
-	$(E2E) -tags languages ./languages/...
+test-languages: bin/pulumi packages $(TEST_NODE_MODULES) ## TypeScript and Python programs, and the Node bundle; needs micromamba and npm
+	$(E2E) -tags languages ./languages/... ./cloud/...
 
 test-browser: build $(TEST_NODE_MODULES) ## the census's page; needs npm, and chromium on PATH or in CHROMIUM
 	PLUMBLINE='$(CURDIR)/bin/plumbline' CHROMIUM="$${CHROMIUM:-$$(command -v chromium)}" node --test tests/node/census.test.mjs
