@@ -16,7 +16,7 @@ import (
 )
 
 const noteCache = `#!/bin/bash
-echo {{shellQuote .Bucket}} >/etc/cache-bucket
+echo {{shellQuote .}} >/etc/cache-bucket
 `
 
 func main() { pulumi.Run(run) }
@@ -32,7 +32,7 @@ func run(ctx *pulumi.Context) error {
 	}
 	userData := userdata.Builder{Karpenter: true, Log: ctx.Log}.AL2023(userdata.AL2023Args{
 		KubeletConfig: pulumi.Map{"registryPullQPS": pulumi.Int(20)},
-		Parts:         []userdata.Part{userdata.Script(outputs.Template(noteCache, cache))},
+		Parts:         []userdata.Part{userdata.Script(outputs.Template(noteCache, cache.Bucket))},
 	})
 	discovered := []any{map[string]any{"tags": map[string]string{"karpenter.sh/discovery": config.Require(ctx, "clusterName")}}}
 	class, err := newObject(ctx, "karpenter.k8s.aws/v1", "EC2NodeClass", "nodes", map[string]any{

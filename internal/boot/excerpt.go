@@ -35,7 +35,9 @@ func excerpt(line string, column int, tokens []string) string {
 	shown := safeBytes(line)
 	for _, token := range tokens {
 		if at := strings.Index(line, token); at >= 0 {
-			show(shown[at : at+len(token)])
+			// The quotes around it hide nothing.
+			before, after := strings.TrimRight(line[:at], `"'`), strings.TrimLeft(line[at+len(token):], `"'`)
+			show(shown[len(before) : len(line)-len(after)])
 		}
 	}
 	if characters := []rune(line); column >= 1 && column <= len(characters) && strings.ContainsRune("\"'`(){}[]<>", characters[column-1]) {

@@ -22,7 +22,7 @@ type planFlags struct {
 func (a *app) planCommand() *cobra.Command {
 	flags := planFlags{output: report.Options{Format: report.Text}}
 	command := &cobra.Command{
-		Use:   "plan [--from FILE] --config FILE [flags] FILE|DIR|- ...",
+		Use:   "plan [--from FILE] [--config FILE] [flags] FILE|DIR|- ...",
 		Short: "Say what auto-tagging would change, and how disruptive each change is",
 		Long: `Say what the config's auto-tag settings would change in each resource of saved state, and sort each change into:
 in place, new launch-template version, node roll, or replacement. It changes nothing.
@@ -53,6 +53,10 @@ func (a *app) plan(flags planFlags, args []string) error {
 		return err
 	}
 	forecast := planner.Run(inputs)
+	if planner.Idle() && forecast.FromUnknown {
+		return inConfig(flags.config, errors.New(`there is nothing to plan for saved state: it needs --config with tags, as in `+
+			`{"auto-tag": {"tags": {"Owner": "payments"}}}, or --from with the deployed config to plan their removal`))
+	}
 	for _, warning := range forecast.Warnings {
 		a.say("warning", warning)
 	}
@@ -71,8 +75,8 @@ func (a *app) plan(flags planFlags, args []string) error {
 }
 
 func (a *app) planner(flags planFlags) (*plan.Planner, error) {
-	if flags.config == "" {
-		return nil, errors.New("plan needs --config, a file with auto-tag's settings")
+	if flags.config == "" && flags.from != "" {
+		return nil, errors.New("--from needs --config, the file to deploy")
 	}
 	to, err := a.planConfig(flags.config, flags.from != "")
 	if err != nil {
@@ -82,11 +86,7 @@ func (a *app) planner(flags planFlags) (*plan.Planner, error) {
 		a.say("warning", flags.config+": "+warning.String())
 	}
 	if flags.from == "" {
-		planner, err := plan.New(to)
-		if err != nil {
-			return nil, inConfig(flags.config, err)
-		}
-		return planner, nil
+		return plan.New(to), nil
 	}
 	from, err := a.planConfig(flags.from, true)
 	if err != nil {

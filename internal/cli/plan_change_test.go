@@ -123,6 +123,9 @@ func TestPlanOfTheProgramsEdits(t *testing.T) {
 			}
 		})
 	}
+	// A program that adds its own tags has no config.
+	retagged := `{"steps": [` + step("update", template(`{}`), template(`{`+launching(`{"Owner": "web"}`)+`}`)) + "," + follows + `]}`
+	run(plumbline(), retagged, "plan", "--fail-on-disruption", "-").expect(t, 1, "1 node roll", `Owner="web"`)
 	partial := `{"steps": [` + follows + `], "changeSummary": {"same": 4}}`
 	run(plumbline(), partial, "plan", "-c", "policy.json", "--fail-on-disruption", "-").expect(t, 2, "--show-sames")
 	run(plumbline(), partial, "plan", "-c", "policy.json", "-").expect(t, 0, "--show-sames")

@@ -50,13 +50,10 @@ type Planner struct {
 }
 
 // New returns a planner for switching a config on, as if auto-tag were at level remediate.
-func New(config *Config) (*Planner, error) {
-	if !config.settings.AutoTags() {
-		return nil, errors.New(`there is nothing to plan; give it tags, as in {"auto-tag": {"tags": {"Owner": "payments"}}}, ` +
-			"or name the deployed config with --from to plan their removal")
-	}
-	return &Planner{to: config}, nil
-}
+func New(config *Config) *Planner { return &Planner{to: config} }
+
+// Idle reports whether the config changes no tag. Only a preview then has anything to forecast.
+func (p *Planner) Idle() bool { return p.from == nil && !p.to.settings.AutoTags() }
 
 // NewChange returns a planner for a change of config. Each one's level counts.
 func NewChange(from, to *Config) *Planner { return &Planner{from: from.atLevel(), to: to.atLevel()} }
