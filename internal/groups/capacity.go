@@ -44,16 +44,12 @@ func ECSCapacity(stack *check.Stack) []Capacity {
 	var autoscaling index[*Group]
 	for _, g := range Of(stack).Groups {
 		if !g.Managed {
-			autoscaling.add(g, g.Resource, "", g.autoscalingNames()...)
+			autoscaling.add(g, g.Resource, "", slices.Insert(g.autoscalingNames(), 0, groupName(g.Output("arn").Str()))...)
 		}
 	}
 	var all []Capacity
 	for _, provider := range providers {
-		// It takes a name as well as an ARN.
-		name := provider.Props.Get("autoScalingGroupProvider", "autoScalingGroupArn").Str()
-		if _, inARN, isARN := strings.Cut(name, ":autoScalingGroupName/"); isARN {
-			name = inARN
-		}
+		name := groupName(provider.Props.Get("autoScalingGroupProvider", "autoScalingGroupArn").Str())
 		if found := autoscaling.find(provider.Resource, "autoScalingGroupProvider", "", name); len(found) == 1 {
 			capacity := Capacity{Group: found[0]}
 			if own := provider.Output("name"); own.Set() {
@@ -63,4 +59,12 @@ func ECSCapacity(stack *check.Stack) []Capacity {
 		}
 	}
 	return all
+}
+
+// groupName returns the name in a group's ARN, or any other text as it is.
+func groupName(text string) string {
+	if _, name, isARN := strings.Cut(text, ":autoScalingGroupName/"); isARN {
+		return name
+	}
+	return text
 }

@@ -93,6 +93,16 @@
       type: aws-native:ecs:CapacityProvider
       inputs: {autoScalingGroupProvider: {autoScalingGroupArn: "arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/pool"}}
   want: ['lt advisory: it has no user data; the instance will join the cluster named "default"; set cluster under [settings.ecs]']
+- name: a group that only its ARN names
+  userData: "#!/bin/bash\nyum -y update\n"
+  resources:
+    - name: asg
+      type: Group
+      inputs: {launchTemplate: {id: lt-1}}
+      outputs: {arn: &arn "arn:aws:autoscaling:eu-west-1:111122223333:autoScalingGroup:1:autoScalingGroupName/pool"}
+      dependsOn: {launchTemplate: [lt]}
+    - {name: cp, type: aws:ecs/capacityProvider:CapacityProvider, inputs: {autoScalingGroupProvider: {autoScalingGroupArn: *arn}}}
+  want: ['lt advisory: names no cluster']
 - {name: a cluster on Linux, userData: &orders "#!/bin/bash\necho ECS_CLUSTER=orders >> /etc/ecs/ecs.config\n", resources: *capacity}
 - name: a file that is fetched
   userData: "#!/bin/bash\naws s3 cp s3://settings/agent /etc/ecs/ecs.config\n"

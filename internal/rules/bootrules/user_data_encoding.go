@@ -111,8 +111,10 @@ func surplusBase64(data userData, r reader) check.Finding {
 		finding.Fault, finding.Fix = "it is base64, but the property takes plain text", "pass the text itself"
 	}
 	switch {
+	case r.Merger == boot.Lightsail:
+		finding.Effect, finding.Likely = "Lightsail will run the base64 itself as a command", true
 	case r.Merged():
-		finding.Effect, finding.Likely = string(r.Merger)+" cannot merge it with its own", r.Merger == boot.Lightsail
+		finding.Effect = string(r.Merger) + " cannot merge it with its own"
 	case r.Family == boot.Bottlerocket || r.Family == boot.Windows:
 		finding.Effect = string(r.Family) + " will not read it"
 	case data.Role == compute.CloudInitConfig:
