@@ -49,7 +49,10 @@ func (h *host) Run(ctx context.Context, req *pulumirpc.RunRequest) (*pulumirpc.R
 		"--root-directory", info.GetRootDirectory(), "--pwd", info.GetProgramDirectory(),
 		"--dry-run="+strconv.FormatBool(req.GetDryRun()), "--parallel", strconv.Itoa(int(req.GetParallel())),
 		info.GetEntryPoint())
-	cmd.Env = append(cmd.Environ(), "PULUMI_NODEJS_TYPESCRIPT=true", "PULUMI_CONFIG="+string(config))
+	cmd.Env = append(cmd.Environ(), "PULUMI_NODEJS_TYPESCRIPT=true")
+	if len(req.GetConfig()) > 0 {
+		cmd.Env = append(cmd.Env, "PULUMI_CONFIG="+string(config))
+	}
 	if len(req.GetConfigSecretKeys()) > 0 {
 		cmd.Env = append(cmd.Env, "PULUMI_CONFIG_SECRET_KEYS="+string(secretKeys))
 	}
