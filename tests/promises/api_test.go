@@ -33,14 +33,21 @@ func publicPackages(t *testing.T, folder string) map[string]*types.Package {
 func breaks(was, now *types.Package) []string {
 	var messages []string
 	for _, change := range apidiff.Changes(was, now).Changes {
-		if !change.Compatible {
+		if !change.Compatible && !onlyMoved(change.Message) {
 			messages = append(messages, change.Message)
 		}
 	}
 	return messages
 }
 
-// aliasBreaks compares the types behind a package's aliases, whose fields and methods apidiff does not look at.
+// onlyMoved recognises a type that left internal/, where no user could name it. aliasBreaks compares what is in it.
+func onlyMoved(message string) bool {
+	_, change, _ := strings.Cut(strings.ReplaceAll(message, module+"/internal/check.", module+"/check."), ": changed from ")
+	was, now, found := strings.Cut(change, " to ")
+	return found && was == now
+}
+
+// aliasBreaks compares the types behind a package's aliases, whose fields, methods and constants apidiff does not look at.
 func aliasBreaks(was, now *types.Package) []string {
 	target := func(p *types.Package, name string) *types.TypeName {
 		if alias, ok := p.Scope().Lookup(name).(*types.TypeName); ok && alias.IsAlias() {
@@ -52,6 +59,11 @@ func aliasBreaks(was, now *types.Package) []string {
 	}
 	var messages []string
 	for _, name := range was.Scope().Names() {
+		if constant, is := was.Scope().Lookup(name).(*types.Const); is && constant.Exported() {
+			if kept, is := now.Scope().Lookup(name).(*types.Const); is && kept.Val().ExactString() != constant.Val().ExactString() {
+				messages = append(messages, name+": its value changed")
+			}
+		}
 		before, after := target(was, name), target(now, name)
 		if before == nil || after == nil {
 			continue
