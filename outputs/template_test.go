@@ -65,8 +65,11 @@ func TestTemplate(t *testing.T) {
 		{"{{indent 2 .}}", "a\n\nb\r\nc\rd\n", "  a\n\n  b\r\n  c\r  d\n"},
 		{"{{base64 .S}} {{base64 .B}}", data{"S": pulumi.ToSecret("é"), "B": []byte("é")}, "secret w6k= w6k="},
 		{"{{powerShellQuote .}}", "it's $x</powershell>", `('it''s $x' + [char]0x003C + '/powershell>')`},
-		{"{{toJson .A}} {{toJson .Nil}} {{toJson 1.5}} {{slice .L 1 | toJson}}", data{"A": endpoint, "Nil": nil, "L": list(endpoint, endpoint)},
-			`{"port":80,"host":"a\"b"} null 1.5 [{"port":80,"host":"a\"b"}]`},
+		{
+			"{{toJson .A}} {{toJson .Nil}} {{toJson 1.5}} {{slice .L 1 | toJson}}",
+			data{"A": endpoint, "Nil": nil, "L": list(endpoint, endpoint)},
+			`{"port":80,"host":"a\"b"} null 1.5 [{"port":80,"host":"a\"b"}]`,
+		},
 		{"no data", nil, "no data"},
 		{"{{.A}}", data{"A": out.Unknown[string]("a"), "Unused": out.Secret(out.From("b", 1))}, "secret unknown from a, b"},
 		{"{{.A}}", data{"A": out.From("outer", list(out.Unknown[int]("a"), out.From("b", 1)))}, "unknown from a, b, outer"},

@@ -7,7 +7,7 @@ export default [
   { ignores: ["**/node_modules/", "sdk/build/", ".tools/", "bin/", "dist/"] },
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ["**/*.ts"] })),
-  { files: ["**/*.js"], ignores: ["internal/cli/report/"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["**/*.js"], ignores: ["internal/cli/report/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   // The report's page, and the tests' functions that run in it.
   { files: ["internal/cli/report/**/*.js", "tests/node/*.test.mjs"], languageOptions: { globals: globals.browser } },

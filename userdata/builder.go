@@ -39,7 +39,7 @@ func run[Plain any](b Builder, name string, args any, write func(Plain, build.Op
 	options := build.Options{Karpenter: b.Karpenter, Gzip: b.Gzip, Waive: slices.Clone(b.Waive)}
 	spell := func(argument string) string {
 		field := strings.FieldsFunc(argument, func(r rune) bool { return r == '.' || r == '[' })[0]
-		if _, isOption := reflect.TypeOf(b).FieldByName(field); isOption {
+		if _, isOption := reflect.TypeFor[Builder]().FieldByName(field); isOption {
 			return "Builder." + argument
 		}
 		// A function's own parameters are passed in a struct without a name.

@@ -34,10 +34,9 @@ func excerpt(line string, column int, tokens []string) string {
 	line = strings.TrimRight(line[:min(len(line), longest)], " \t\r\n")
 	shown := safeBytes(line)
 	for _, token := range tokens {
-		if at := strings.Index(line, token); at >= 0 {
+		if before, after, found := strings.Cut(line, token); found {
 			// The quotes around it hide nothing.
-			before, after := strings.TrimRight(line[:at], `"'`), strings.TrimLeft(line[at+len(token):], `"'`)
-			show(shown[len(before) : len(line)-len(after)])
+			show(shown[len(strings.TrimRight(before, `"'`)) : len(line)-len(strings.TrimLeft(after, `"'`))])
 		}
 	}
 	if characters := []rune(line); column >= 1 && column <= len(characters) && strings.ContainsRune("\"'`(){}[]<>", characters[column-1]) {

@@ -30,4 +30,5 @@ def group_tags(
     # A plain map stays plain, so that one unknown or secret value does not make the whole list so.
     if isinstance(tags, Mapping):
         return entries(tags)
-    return pulumi.Output.from_input(tags).apply(entries)
+    later: pulumi.Output[Mapping[str, pulumi.Input[str]]] = pulumi.Output.from_input(tags)
+    return later.apply(entries)

@@ -60,8 +60,10 @@ func templateVersions(t *testing.T, state rig.State) map[string]string {
 // choices are the values that each setting takes. nil leaves it out.
 var choices = map[string][]any{
 	"tags": {
-		map[string]string{"Env": "${stack}"}, map[string]string{"Env": "prod"},
-		map[string]string{"Env": "${stack}", "Cost": "1"}, map[string]string{"Env": "${stack}", "Cost": "2"},
+		map[string]string{"Env": "${stack}"},
+		map[string]string{"Env": "prod"},
+		map[string]string{"Env": "${stack}", "Cost": "1"},
+		map[string]string{"Env": "${stack}", "Cost": "2"},
 	},
 	"tagSpecifications": {nil, []string{"instance"}, []string{"instance", "network-interface"}},
 	"exclude":           {nil, []string{"*::edited"}, []string{"aws:ec2:Vpc", "*::specified"}},

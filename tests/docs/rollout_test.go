@@ -79,9 +79,9 @@ func (g *guide) run(env *rig.Env, script string, status int, want string) {
 	}
 }
 
-func (g *guide) step(heading string, status int, want string) {
+func (g *guide) step(heading, want string) {
 	g.Helper()
-	g.run(g.env, g.next(heading), status, want)
+	g.run(g.env, g.next(heading), 0, want)
 }
 
 // edited returns a config in which a policy's key, or with no key the whole entry, is set to a JSON value or removed.
@@ -129,21 +129,21 @@ func (g *guide) inCloud(script string) *rig.Env {
 func TestTheRolloutGuide(t *testing.T) {
 	t.Parallel()
 	g := newGuide(t)
-	g.step("1. Export", 0, "")
-	g.step("2. Audit", 0, `(?s)is valid.*0 mandatory and \d+ advisory.*encrypted secret.*Owner`)
-	g.step("2. Audit", 0, "user-data-syntax")
-	g.step("3. Plan", 0, "shop/dev")
-	g.step("4. Advisory", 0, `(?s)advisory.*required-tags`)
+	g.step("1. Export", "")
+	g.step("2. Audit", `(?s)is valid.*0 mandatory and \d+ advisory.*encrypted secret.*Owner`)
+	g.step("2. Audit", "user-data-syntax")
+	g.step("3. Plan", "shop/dev")
+	g.step("4. Advisory", `(?s)advisory.*required-tags`)
 	enable := g.next("4. Advisory")
 
 	g.edit("auto-tag", "enforcementLevel", `"remediate"`)
 	g.stack.Up(rig.Pack(g.config())).MustSucceed()
-	g.step("6. Baseline", 0, `added \d+ faults to the baseline`)
+	g.step("6. Baseline", `added \d+ faults to the baseline`)
 	if strings.Contains(g.config(), "missing-key Stack") || !strings.Contains(g.config(), "missing-key Owner") {
 		t.Errorf("the baseline should have Owner, and not the key that was added:\n%s", g.config())
 	}
 	g.edit("all", "", "")
-	g.step("7. Mandatory", 0, `0 mandatory and \d+ advisory findings \(\d+ in the baseline\)`)
+	g.step("7. Mandatory", `0 mandatory and \d+ advisory findings \(\d+ in the baseline\)`)
 	g.stack.Preview(rig.Pack(g.config())).MustSucceed()
 	g.mustHoldNoSecret()
 

@@ -52,7 +52,7 @@ func TestASecondBundleLeavesNoOldBinary(t *testing.T) {
 	must(t, Write(dir, Go, []Binary{script("windows", "amd64", "")}))
 	binaries, _ := fs.Glob(os.DirFS(dir), "bin/*")
 	embeds, _ := fs.Glob(os.DirFS(dir), "embed*")
-	if got, want := append(binaries, embeds...), []string{"bin/windows-amd64.exe", "embed_windows_amd64.go"}; !slices.Equal(got, want) {
+	if got, want := slices.Concat(binaries, embeds), []string{"bin/windows-amd64.exe", "embed_windows_amd64.go"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -56,7 +56,7 @@ type spec struct {
 }
 
 var resourceOptions = []func(other pulumi.Resource) pulumi.ResourceOption{
-	func(other pulumi.Resource) pulumi.ResourceOption { return pulumi.DeletedWith(other) },
+	pulumi.DeletedWith,
 	func(other pulumi.Resource) pulumi.ResourceOption { return pulumi.ReplaceWith([]pulumi.Resource{other}) },
 	func(other pulumi.Resource) pulumi.ResourceOption { return pulumi.DependsOn([]pulumi.Resource{other}) },
 	func(pulumi.Resource) pulumi.ResourceOption { return pulumi.HideDiffs([]string{"cidrBlock"}) },
