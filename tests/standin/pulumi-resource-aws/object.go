@@ -131,7 +131,7 @@ func fill(given, computed resource.PropertyMap, exists bool) resource.PropertyMa
 // changedKeys lists the inputs that differ from the old ones, and tagsAll if the provider's defaults change it.
 func (o object) changedKeys(oldInputs, oldOutputs resource.PropertyMap) []string {
 	var keys []string
-	for _, key := range oldInputs.DiffIncludeUnknowns(o.inputs).ChangedKeys() {
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(append(oldInputs.StableKeys(), o.inputs.StableKeys()...)))) {
 		if o.inputs[key].ContainsUnknowns() || !reveal(oldInputs[key]).DeepEquals(reveal(o.inputs[key])) {
 			keys = append(keys, string(key))
 		}
