@@ -12,6 +12,10 @@ PYTHON            := .tools/python/bin/python
 TEST_NODE_MODULES := tests/node/node_modules/.package-lock.json
 SDK_NODE_MODULES  := sdk/node_modules/.package-lock.json
 
+.PHONY: installs
+installs: $(GOLANGCI_LINT) $(ACTIONLINT) $(MOTO) $(KUBELET) $(CLOUD_INIT) $(BOTOCORE) $(PYTHON) $(TEST_NODE_MODULES) $(SDK_NODE_MODULES)
+	for module in $(MODULES); do go mod download -C $$module || exit; done
+
 bin/pulumi: tests/cli/go.mod tests/cli/go.sum
 	@echo "Building the Pulumi CLI $(PULUMI_VERSION) into $@, once. This takes about 6 minutes on two cores."
 	@go build -C tests/cli -o ../../$@ \

@@ -58,7 +58,7 @@ func outsider(t *testing.T) *rig.Env {
 	env.Setenv("GOSUMDB", "off")
 	env.Setenv("GOMODCACHE", t.TempDir())
 	// With the release's flags, these builds share its compiled packages.
-	env.Setenv("GOFLAGS", "-modcacherw -trimpath")
+	env.Setenv("GOFLAGS", goEnv("GOFLAGS")+" -modcacherw -trimpath")
 	env.Setenv("CGO_ENABLED", "0")
 	return env
 }
