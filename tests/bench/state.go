@@ -41,7 +41,7 @@ func (b bench) pack() {
 			b.analyzeJob(state, b.idle()),
 			b.analyzeJob(state, rig.Pack(packConfig)),
 			b.analyzeJob(state, rig.PolicyPack{Path: rig.Path("tests", "node", "one-rule", "start")}))
-		reportRatio(fmt.Sprintf("whole pack / idle, %d resources", resources), times[1], times[0], atMost(1.15))
+		reportRatio(fmt.Sprintf("whole pack / idle, %d resources", resources), times[1], times[0], atMost(1.05))
 		reportRatio(fmt.Sprintf("one Node rule / idle, %d resources", resources), times[2], times[0], noGoal)
 	}
 }
