@@ -30,7 +30,7 @@ func bastionUserData(vpc *ec2.Vpc, publicKey string) pulumi.StringOutput {
 				"ssh_authorized_keys": pulumi.StringArray{pulumi.String(publicKey)},
 			}},
 		}),
-		userdata.Script(outputs.Template(welcome, vpc)),
+		userdata.Script(outputs.Template(welcome, pulumi.Map{"ID": vpc.ID(), "CidrBlock": vpc.CidrBlock})),
 	)
 }
 

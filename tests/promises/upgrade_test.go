@@ -32,7 +32,8 @@ func TestUpgradingChangesNothingInTheReleasedExamples(t *testing.T) {
 	goCommand(t, released+"/examples", "build", "./...")
 	for name, stack := range stacks {
 		t.Log(name)
-		stack.Preview(rig.Pack("")).MustSucceed().MustChangeNothing()
+		// An update, since self-managed-group's user data is unknown in every preview.
+		stack.Up(rig.Pack("")).MustSucceed().MustChangeNothing()
 	}
 }
 
