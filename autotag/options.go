@@ -109,10 +109,12 @@ type Tagger struct {
 	included, excluded pattern.List
 }
 
+var knownTypes = pattern.Known{Types: tags.Types}
+
 // Warnings has a line for each pattern of Include and Exclude that matches no type that this release knows.
 func (t *Tagger) Warnings() []string {
 	var warnings []string
-	for _, miss := range pattern.Unmatched(slices.Concat(t.options.include, t.options.exclude), tags.Types) {
+	for _, miss := range knownTypes.Unmatched(slices.Concat(t.options.include, t.options.exclude)) {
 		warnings = append(warnings, miss.String())
 	}
 	return warnings

@@ -12,6 +12,8 @@ import (
 // exclusions holds each `exclude` by its text. Several policies and reports read the same one, and it can be long.
 var exclusions sync.Map
 
+var awsTypes = pattern.Known{Types: catalogue.Types}
+
 type exclusion struct {
 	list   pattern.List
 	misses func() []pattern.Miss
@@ -34,7 +36,7 @@ func Excluded(config check.Config) (pattern.List, error) {
 		if parsed.list, err = pattern.Parse(settings.Exclude); err != nil {
 			return pattern.List{}, fmt.Errorf("%s: %w", excludeKey, err)
 		}
-		parsed.misses = sync.OnceValue(func() []pattern.Miss { return pattern.Unmatched(settings.Exclude, catalogue.Types) })
+		parsed.misses = sync.OnceValue(func() []pattern.Miss { return awsTypes.Unmatched(settings.Exclude) })
 		exclusions.Store(text, parsed)
 	}
 	source.warnOfMisses(excludeKey, parsed.misses)
@@ -43,7 +45,7 @@ func Excluded(config check.Config) (pattern.List, error) {
 
 // WarnOfTypes warns of each pattern of a setting that is meant for AWS types and matches none.
 func WarnOfTypes(config check.Config, setting string, patterns []string) {
-	viewOf(config).warnOfMisses(setting, func() []pattern.Miss { return pattern.Unmatched(patterns, catalogue.Types) })
+	viewOf(config).warnOfMisses(setting, func() []pattern.Miss { return awsTypes.Unmatched(patterns) })
 }
 
 func (v view) warnOfMisses(setting string, misses func() []pattern.Miss) {

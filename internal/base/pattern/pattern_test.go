@@ -59,10 +59,10 @@ func TestTheIndexAgreesWithRegularExpressions(t *testing.T) {
 }
 
 func TestUnmatched(t *testing.T) {
-	known := func() []string {
+	known := Known{Types: func() []string {
 		return []string{"aws-native:ec2:Vpc", "aws:ec2/vpc:Vpc", "aws:ecs/service:Service", "aws:s3/bucket:Bucket", "aws:autoscaling/group:Group"}
-	}
-	if misses := Unmatched([]string{"aws:ec2:Vpc", "aws:s3/*", "*", "*::web", "aws-native:*"}, known); len(misses) > 0 {
+	}}
+	if misses := known.Unmatched([]string{"aws:ec2:Vpc", "aws:s3/*", "*", "*::web", "aws-native:*"}); len(misses) > 0 {
 		t.Errorf("got %v", misses)
 	}
 	for _, want := range []Miss{
@@ -78,8 +78,11 @@ func TestUnmatched(t *testing.T) {
 		{Pattern: "kubernetes:*", Foreign: true},
 		{Pattern: "awsx:ec2:Vpc", Suggestion: "aws:ec2:Vpc", Foreign: true},
 	} {
-		if got := Unmatched([]string{want.Pattern, want.Pattern}, known); !slices.Equal(got, []Miss{want}) {
-			t.Errorf("got %#v, want %#v", got, want)
+		// Each setting that holds a wrong pattern gets its warning.
+		for range 2 {
+			if got := known.Unmatched([]string{want.Pattern, "aws:s3/*", want.Pattern}); !slices.Equal(got, []Miss{want}) {
+				t.Errorf("got %#v, want %#v", got, want)
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-iac/plumbline/internal/base/suggest"
 )
@@ -28,36 +29,55 @@ func (m Miss) String() string {
 // maxSuggestions bounds the time that a long list of wrong patterns can take.
 const maxSuggestions = 20
 
-// Unmatched returns the type patterns that match none of the known types, which it asks for only if there is a type pattern.
-func Unmatched(patterns []string, known func() []string) []Miss {
-	patterns = slices.DeleteFunc(slices.Clone(patterns), isURN)
+// Known judges patterns against a list of types. It remembers its work, since a config's scopes repeat their patterns
+// and several policies read them.
+type Known struct {
+	// Types is called once, and only if there is a type pattern.
+	Types func() []string
+
+	mutex             sync.Mutex
+	spellings         []string
+	packages, matched map[string]bool
+}
+
+func (k *Known) load() {
+	k.packages, k.matched = map[string]bool{}, map[string]bool{}
+	for _, token := range k.Types() {
+		k.spellings = append(k.spellings, token, printed(token))
+		k.packages[strings.SplitN(token, ":", 2)[0]] = true
+	}
+}
+
+// Unmatched returns the type patterns that match none of the types.
+func (k *Known) Unmatched(patterns []string) []Miss {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	patterns = slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return isURN(pattern) || k.matched[pattern] })
 	if len(patterns) == 0 {
 		return nil
 	}
-	list, matched, packages := newIndex(patterns), map[string]bool{}, map[string]bool{}
-	var spellings []string
-	for _, token := range known() {
-		spellings = append(spellings, token, printed(token))
-		packages[strings.SplitN(token, ":", 2)[0]] = true
+	if k.matched == nil {
+		k.load()
 	}
-	for _, spelling := range spellings {
+	list, reported := newIndex(patterns), map[string]bool{}
+	for _, spelling := range k.spellings {
 		list.each(spelling, func(pattern string) bool {
-			matched[pattern] = true
+			k.matched[pattern] = true
 			return true
 		})
 	}
 	var misses []Miss
 	for _, pattern := range patterns {
-		if matched[pattern] {
+		if k.matched[pattern] || reported[pattern] {
 			continue
 		}
-		matched[pattern] = true
+		reported[pattern] = true
 		miss := Miss{Pattern: pattern}
 		if len(misses) < maxSuggestions {
-			miss.Suggestion = suggestion(pattern, spellings)
+			miss.Suggestion = suggestion(pattern, k.spellings)
 		}
 		name, _, hasPackage := strings.Cut(pattern, ":")
-		miss.Foreign = hasPackage && !packages[strings.ToLower(name)] && (miss.Suggestion == "" || slices.Contains(lookalikes, name))
+		miss.Foreign = hasPackage && !k.packages[strings.ToLower(name)] && (miss.Suggestion == "" || slices.Contains(lookalikes, name))
 		misses = append(misses, miss)
 	}
 	return misses
