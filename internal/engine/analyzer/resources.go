@@ -26,12 +26,7 @@ type resources struct {
 	scope     harness.Scope
 	mutex     sync.Mutex
 	analyzed  map[string]*check.Resource
-	providers map[string]decodedProvider
-}
-
-type decodedProvider struct {
-	wire     *pulumirpc.AnalyzerProviderResource
-	resource *check.Resource
+	providers map[uint64]*check.Resource
 }
 
 // unmarshal marks what `pulumi policy analyze` puts in place of a secret that it cannot decrypt.
@@ -43,12 +38,21 @@ func (r *resources) unmarshal(wire *structpb.Struct) (property.Map, error) {
 	return prop.MarkEncrypted(properties), nil
 }
 
+// properties decodes a resource's inputs or, in AnalyzeStack, its outputs.
+func (r *resources) properties(resource proto.Message) (property.Map, error) {
+	var wire structpb.Struct
+	if err := proto.Unmarshal(deferred(resource, propertiesField), &wire); err != nil {
+		return property.Map{}, err
+	}
+	return r.unmarshal(&wire)
+}
+
 func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, error) {
-	inputs, err := r.unmarshal(request.GetProperties())
+	inputs, err := r.properties(request)
 	if err != nil {
 		return nil, err
 	}
-	provider, err := r.provider(request.GetProvider())
+	provider, err := r.provider(request)
 	return &check.Resource{
 		URN: request.GetUrn(), Type: request.GetType(), Name: request.GetName(),
 		Inputs: inputs, Provider: provider, IgnoreChanges: request.GetOptions().GetIgnoreChanges(),
@@ -57,25 +61,29 @@ func (r *resources) decode(request *pulumirpc.AnalyzeRequest) (*check.Resource, 
 }
 
 // provider decodes each provider once, though it comes with every resource.
-func (r *resources) provider(wire *pulumirpc.AnalyzerProviderResource) (*check.Resource, error) {
-	if wire == nil {
+func (r *resources) provider(of proto.Message) (*check.Resource, error) {
+	data, wire := deferred(of, providerField), new(pulumirpc.AnalyzerProviderResource)
+	if len(data) == 0 {
 		return nil, nil // a component has none
 	}
+	key := fingerprint(data, wire.ProtoReflect().Descriptor())
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if known, found := r.providers[wire.GetUrn()]; found && proto.Equal(known.wire, wire) {
-		return known.resource, nil
+	if known, found := r.providers[key]; found {
+		return known, nil
+	}
+	if err := proto.Unmarshal(data, wire); err != nil {
+		return nil, err
 	}
 	inputs, err := r.unmarshal(wire.GetProperties())
 	if err != nil {
 		return nil, err
 	}
 	if r.providers == nil {
-		r.providers = map[string]decodedProvider{}
+		r.providers = map[uint64]*check.Resource{}
 	}
-	resource := &check.Resource{URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(), Inputs: inputs}
-	r.providers[wire.GetUrn()] = decodedProvider{wire: wire, resource: resource}
-	return resource, nil
+	r.providers[key] = &check.Resource{URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(), Inputs: inputs}
+	return r.providers[key], nil
 }
 
 func (r *resources) remember(resource *check.Resource) {
@@ -94,7 +102,7 @@ func (r *resources) deployed(wire *pulumirpc.AnalyzerResource) *check.Resource {
 	resource, found := r.analyzed[wire.GetUrn()]
 	r.mutex.Unlock()
 	if !found {
-		provider, _ := r.provider(wire.GetProvider())
+		provider, _ := r.provider(wire)
 		resource = &check.Resource{
 			URN: wire.GetUrn(), Type: wire.GetType(), Name: wire.GetName(),
 			Provider: provider, IgnoreChanges: wire.GetOptions().GetIgnoreChanges(), Protect: wire.GetOptions().GetProtect(),
@@ -107,7 +115,7 @@ func (r *resources) deployed(wire *pulumirpc.AnalyzerResource) *check.Resource {
 	resource.PropertyDependencies, resource.Parent = dependencies, cmp.Or(wire.GetParent(), resource.Parent)
 	resource.SetOutputs(func() property.Map {
 		// Checks treat missing outputs as not known yet.
-		outputs, _ := r.unmarshal(wire.GetProperties())
+		outputs, _ := r.properties(wire)
 		return outputs
 	})
 	return resource

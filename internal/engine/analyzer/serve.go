@@ -68,7 +68,7 @@ func Serve(ctx context.Context, pack check.Pack, engineAddress string, stdout io
 	const window = 16 << 20
 	rpc := grpc.NewServer(
 		// AnalyzeStack carries a whole stack in one message.
-		grpc.MaxRecvMsgSize(math.MaxInt32),
+		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.ForceServerCodecV2(newLazyCodec()),
 		// Workers spare each short call the growth of a new stack, and fixed windows the ping that sizes them.
 		grpc.NumStreamWorkers(uint32(runtime.NumCPU())), grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
 	)
