@@ -69,7 +69,8 @@ func looksLikeMIME(text string) bool {
 // splitMIME frames the parts as forgivingly as cloud-init does, since mime/multipart gives no positions and stops at the
 // first fault. The standard library then has the last word on what a strict reader refuses, since nodeadm uses it.
 func (d *Document) splitMIME() {
-	d.MIME = &MIME{HasVersion: strings.Contains(strings.ToLower(d.Text[:min(len(d.Text), 4096)]), "mime-version:")}
+	const version = "mime-version:"
+	d.MIME = &MIME{HasVersion: hasPrefixFold(d.Text, version) || strings.Contains(strings.ToLower(d.Text[:min(len(d.Text), 4096)]), version)}
 	if strings.TrimLeft(d.Text, " \t\r\n") != d.Text {
 		d.flaw(1, Everyone, "white space stands before the first MIME header", "start the text with the header, and do not indent it")
 		return

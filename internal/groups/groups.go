@@ -49,6 +49,8 @@ type Template struct {
 	Data prop.Node
 	// Uses are the references to the template.
 	Uses []*Use
+	// Launched is read once, for all the uses.
+	Launched func() Launched
 }
 
 // Group is what launches instances from templates.
@@ -72,10 +74,20 @@ type Use struct {
 	Node, Version prop.Node
 	// Template is nil when the stack does not have it.
 	Template *Template
+
+	unusable string
+}
+
+func newUse(group *Group, reference, version prop.Node, template *Template) *Use {
+	use := &Use{Group: group, Node: reference, Version: version, Template: template}
+	use.unusable = use.whyUnusable()
+	return use
 }
 
 // Unusable says why the template's settings may not be those that the group launches with, or returns "".
-func (u *Use) Unusable() string {
+func (u *Use) Unusable() string { return u.unusable }
+
+func (u *Use) whyUnusable() string {
 	if u.Template == nil {
 		return "its launch template is not in this stack"
 	}

@@ -55,7 +55,7 @@ var landings = check.PerStack(func(stack *check.Stack) []Landing {
 
 // ownLandings leaves the templates out.
 func ownLandings(resource *check.Resource, group *Group) []Landing {
-	subject, role := tagged.Of(resource), compute.Of(resource.Type).Role
+	role := compute.Of(resource.Type).Role
 	landing := Landing{Resource: resource}
 	switch {
 	case role == compute.AutoscalingGroup || role == compute.NodeGroup:
@@ -66,9 +66,9 @@ func ownLandings(resource *check.Resource, group *Group) []Landing {
 	case resource.Inputs.Len() == 0:
 		return nil
 	case role == compute.Instance:
-		landing = instanceLanding(resource, subject)
+		landing = instanceLanding(resource, tagged.Of(resource))
 	default:
-		if listed := listedLandings(resource, subject); len(listed) > 0 || group == nil {
+		if listed := listedLandings(resource, tagged.Of(resource)); len(listed) > 0 || group == nil {
 			return listed
 		}
 	}
@@ -120,11 +120,8 @@ func (l Landing) with(use *Use) Landing {
 	l.Use = use
 	instance, volume := tags.Set{Hidden: &use.Node}, tags.Set{Hidden: &use.Node}
 	if use.Unusable() == "" {
-		instance, volume = use.Template.InstanceTags(), tags.Set{}
-		if template, isTemplate := use.Template.Subject().Template(); isTemplate {
-			volume = template.Tags("volume")
-			l.MakesVolume = l.MakesVolume || len(volume.Tags) > 0 || template.MapsVolume()
-		}
+		launched := use.Template.Launched()
+		instance, volume, l.MakesVolume = launched.Instance, launched.Volume, l.MakesVolume || launched.MakesVolume
 	}
 	l.Instance, l.Volume = l.Instance.Over(instance), l.Volume.Over(volume)
 	return l

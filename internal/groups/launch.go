@@ -31,12 +31,19 @@ func (g *Group) Propagated() tags.Set {
 	return propagated
 }
 
-// InstanceTags returns the tags that the template puts on the instances that it launches.
-func (t *Template) InstanceTags() tags.Set {
-	if template, isTemplate := t.Subject().Template(); isTemplate {
-		return template.Tags("instance")
+// Launched is what a template puts on what it launches.
+type Launched struct {
+	Instance, Volume tags.Set
+	MakesVolume      bool
+}
+
+func (t *Template) readLaunched() Launched {
+	template, isTemplate := t.Subject().Template()
+	if !isTemplate {
+		return Launched{}
 	}
-	return tags.Set{}
+	volume := template.Tags("volume")
+	return Launched{Instance: template.Tags("instance"), Volume: volume, MakesVolume: len(volume.Tags) > 0 || template.MapsVolume()}
 }
 
 // LaunchesOnDemand reports whether the group is known to launch On-Demand instances from the template.

@@ -3,6 +3,7 @@ package groups
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/plumbline-iac/plumbline/check"
 	"github.com/plumbline-iac/plumbline/internal/aws/compute"
@@ -18,7 +19,7 @@ func Link(resources []*check.Resource) *Fleet {
 		switch row := compute.Of(resource.Type); row.Role {
 		case compute.LaunchTemplate, compute.LaunchConfiguration:
 			t := &Template{Member: NewMember(resource)}
-			t.Data = t.Props.Select(row.Data)[0]
+			t.Data, t.Launched = t.Props.Select(row.Data)[0], sync.OnceValue(t.readLaunched)
 			f.Templates = append(f.Templates, t)
 			name := cmp.Or(t.Output("name").Str(), t.Output("launchTemplateName").Str(), t.Output("launchConfigurationName").Str())
 			if row.Role == compute.LaunchTemplate {
@@ -112,13 +113,13 @@ func (g *Group) linkTemplates(templates, configurations *index[*Template]) {
 
 func (g *Group) use(reference, version prop.Node, templates []*Template) {
 	if len(templates) == 0 {
-		g.Uses = append(g.Uses, &Use{Group: g, Node: reference, Version: version})
+		g.Uses = append(g.Uses, newUse(g, reference, version, nil))
 	}
 	for _, t := range templates {
 		if last := len(t.Uses) - 1; last >= 0 && t.Uses[last].Group == g {
 			continue
 		}
-		use := &Use{Group: g, Node: reference, Version: version, Template: t}
+		use := newUse(g, reference, version, t)
 		g.Uses, t.Uses = append(g.Uses, use), append(t.Uses, use)
 	}
 }

@@ -3,6 +3,7 @@
 package tags
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plumbline-iac/plumbline/internal/base/prop"
@@ -116,6 +117,10 @@ func (s Set) Over(weaker Set) Set {
 		s.Hidden = weaker.Hidden
 	}
 	if len(weaker.Tags) == 0 {
+		return s
+	}
+	if len(s.Tags) == 0 {
+		s.Tags = slices.Clip(weaker.Tags)
 		return s
 	}
 	held := make(map[string]bool, len(s.Tags))

@@ -113,7 +113,7 @@ func (n Node) Get(keys ...string) Node {
 		if n.value.IsMap() {
 			value = n.value.AsMap().Get(key)
 		}
-		n = Node{value: n.inherit(value), parent: n.Path(), key: key, hasKey: true}
+		n = Node{value: inherit(value, n.Secret()), parent: n.Path(), key: key, hasKey: true}
 	}
 	return n
 }
@@ -124,9 +124,9 @@ func (n Node) Items() iter.Seq2[int, Node] {
 		if !n.value.IsArray() {
 			return
 		}
-		path := n.Path()
+		path, secret := n.Path(), n.Secret()
 		for i, item := range Items(n.value.AsArray()) {
-			if !yield(i, At(path+"["+strconv.Itoa(i)+"]", n.inherit(item))) {
+			if !yield(i, At(path+"["+strconv.Itoa(i)+"]", inherit(item, secret))) {
 				return
 			}
 		}
@@ -141,16 +141,18 @@ func (n Node) Entries() iter.Seq2[string, Node] {
 		}
 		path := n.Path()
 		entries := n.value.AsMap()
-		for _, key := range slices.Sorted(entries.Keys()) {
-			if key != bridgeMarker && !yield(key, Node{value: n.inherit(entries.Get(key)), parent: path, key: key, hasKey: !n.Secret()}) {
+		keys, secret := slices.AppendSeq(make([]string, 0, entries.Len()), entries.Keys()), n.Secret()
+		slices.Sort(keys)
+		for _, key := range keys {
+			if key != bridgeMarker && !yield(key, Node{value: inherit(entries.Get(key), secret), parent: path, key: key, hasKey: !secret}) {
 				return
 			}
 		}
 	}
 }
 
-func (n Node) inherit(child property.Value) property.Value {
-	if n.Secret() && !IsSecret(child) {
+func inherit(child property.Value, secret bool) property.Value {
+	if secret && !IsSecret(child) {
 		return child.WithSecret(true)
 	}
 	return child

@@ -154,7 +154,7 @@ func checkInstanceTagLimits(pass *check.Pass, stack *check.Stack) {
 			if use.Unusable() != "" || len(propagated.Tags) == 0 {
 				continue
 			}
-			launched := use.Template.InstanceTags()
+			launched := use.Template.Launched().Instance
 			limit := tags.Usual.MaxTags
 			if count := len(propagated.Over(launched).Tags); count > limit && len(propagated.Tags) <= limit && len(launched.Tags) <= limit {
 				pass.Report(check.Finding{
