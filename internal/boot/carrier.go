@@ -17,21 +17,27 @@ import (
 
 // Of returns the user data in a resource's inputs.
 func Of(resource *check.Resource) []*Document {
-	carrier := compute.Of(resource.Type)
-	if len(carrier.UserData) == 0 {
+	if len(compute.Of(resource.Type).UserData) == 0 {
 		return nil
 	}
-	c := carriedBy(resource)
-	c.once.Do(func() { c.documents = decodeAll(resource, carrier) })
-	return c.documents
+	return carriedBy(resource).documents()
 }
 
-type carried struct {
-	once      sync.Once
-	documents []*Document
+// Prepare does the costly part of reading a resource's user data, so that the checks find it done.
+func Prepare(resource *check.Resource) {
+	for _, document := range Of(resource) {
+		for _, part := range document.Parts {
+			part.Script()
+			LowerBody(part)
+		}
+	}
 }
 
-var carriedBy = check.PerResource(func(*check.Resource) *carried { return new(carried) })
+type carried struct{ documents func() []*Document }
+
+var carriedBy = check.PerResource(func(resource *check.Resource) *carried {
+	return &carried{sync.OnceValue(func() []*Document { return decodeAll(resource, compute.Of(resource.Type)) })}
+})
 
 func decodeAll(resource *check.Resource, carrier compute.Type) []*Document {
 	var documents []*Document
@@ -89,7 +95,7 @@ func Carrying(data string, secret bool, reader Reader) *check.Resource {
 		d.Node, d.Takes = prop.At("userData", property.New(data).WithSecret(secret)), compute.Verbatim
 	default:
 	}
-	c := carriedBy(resource)
-	c.once.Do(func() { c.documents = []*Document{d.decode(unwrap.NewBudget(unwrap.MaxUnzipped))} })
+	documents := []*Document{d.decode(unwrap.NewBudget(unwrap.MaxUnzipped))}
+	carriedBy(resource).documents = func() []*Document { return documents }
 	return resource
 }

@@ -3,7 +3,10 @@
 package audit
 
 import (
+	"runtime"
+
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/boot"
 	"github.com/plumbline-iac/plumbline/internal/harness"
 	"github.com/plumbline-iac/plumbline/internal/saved/packconfig"
 	"github.com/plumbline-iac/plumbline/internal/saved/state"
@@ -96,6 +99,10 @@ func (a *Auditor) Unabridged() *Auditor {
 
 // Run audits every stack in the inputs.
 func (a *Auditor) Run(inputs state.Inputs) *Report {
+	// A file is read on one core, which leaves another for its user data.
+	if len(inputs.Files) < runtime.GOMAXPROCS(0) {
+		inputs.Prepare = boot.Prepare
+	}
 	return a.Report(state.Map(inputs, a.Judge))
 }
 

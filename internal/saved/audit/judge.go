@@ -20,9 +20,8 @@ const batchSize = 128
 // Judge runs the policies on one stack. It may be called concurrently.
 func (a *Auditor) Judge(file string, saved *state.Stack) *Stack {
 	deployment, resources := saved.Deployment(), saved.Checked()
-	var scope harness.Scope
 	for _, resource := range resources {
-		scope.Add(resource)
+		saved.Scope.Add(resource)
 	}
 	// A deployment runs no resource check or remediation on what the program only reads.
 	managed := func(i int) bool { return !saved.Resources[i].External }

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/plumbline-iac/plumbline/check"
 )
 
 // Inputs are the files of one run.
@@ -18,6 +20,9 @@ type Inputs struct {
 	Metadata Metadata
 	// Progress, if set, is told how many files are done. It is not called concurrently.
 	Progress func(done, total int)
+	// Prepare, if set, gets some of saved state's resources before their file ends, and may read only their type, URN
+	// and inputs. It is for work that checks keep on the resource.
+	Prepare func(*check.Resource)
 }
 
 // Failure is a file that gave no stack, and why.
@@ -41,7 +46,7 @@ func (in Inputs) read(file File, each func(*Stack)) error {
 		return err
 	}
 	var failed error
-	err = file.Read(in.Stdin, func(stack *Stack) {
+	err = file.Read(in.Stdin, in.Prepare, func(stack *Stack) {
 		in.Metadata.describe(stack, saved)
 		if stack.Failed {
 			failed = errFailedPreview

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/plumbline-iac/plumbline/check"
 )
 
 // Stdin is the argument that stands for standard input.
@@ -133,7 +135,7 @@ func stem(path string) (string, bool) {
 }
 
 // Read calls each for every stack in the file.
-func (f File) Read(stdin io.Reader, each func(*Stack)) error {
+func (f File) Read(stdin io.Reader, prepare func(*check.Resource), each func(*Stack)) error {
 	if f.Err != nil {
 		return f.Err
 	}
@@ -142,7 +144,7 @@ func (f File) Read(stdin io.Reader, each func(*Stack)) error {
 		return err
 	}
 	defer func() { _ = input.Close() }()
-	return cause(Read(input, each))
+	return cause(Read(input, prepare, each))
 }
 
 // Open opens a file or standard input, and refuses a folder or a file past the limit before any of it is read.

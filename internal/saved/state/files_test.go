@@ -56,7 +56,7 @@ func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate("huge.json", maxSize+1); err != nil {
 		t.Fatal(err)
 	}
-	if err := (File{Path: "huge.json"}).Read(nil, func(*Stack) { t.Error("it was read") }); !errors.Is(err, errTooLarge) {
+	if err := (File{Path: "huge.json"}).Read(nil, nil, func(*Stack) { t.Error("it was read") }); !errors.Is(err, errTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }

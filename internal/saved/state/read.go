@@ -20,8 +20,9 @@ const latestVersion = 4
 
 type reader struct {
 	*decoder
-	source *source
-	origin *origin
+	source  *source
+	origin  *origin
+	prepare func(*check.Resource)
 	// ours and foreign say which kinds of top-level key have been seen: those that Pulumi writes, and others.
 	ours, foreign bool
 }
@@ -32,12 +33,13 @@ var topLevelKinds = map[string]jsontext.Kind{
 }
 
 // Read calls each for every stack in input, which may be compressed and may hold several documents one after another.
-func Read(input io.Reader, each func(*Stack)) error {
+// prepare is as in Inputs.
+func Read(input io.Reader, prepare func(*check.Resource), each func(*Stack)) error {
 	source, err := newSource(input)
 	if err != nil {
 		return err
 	}
-	r := &reader{decoder: newDecoder(source), source: source}
+	r := &reader{decoder: newDecoder(source), source: source, prepare: prepare}
 	for count := 0; ; count++ {
 		stack, err := r.document()
 		switch {
@@ -60,6 +62,7 @@ type document struct {
 	snapshot  bool
 	stackName string
 	resources []*Resource
+	ahead     *ahead
 	preview   preview
 	otherKind string
 }
@@ -71,7 +74,7 @@ func (r *reader) document() (*Stack, error) {
 		}
 		return nil, ErrNotState
 	}
-	var doc document
+	doc := document{ahead: newAhead(r.prepare)}
 	r.origin, r.masked = &origin{start: r.InputOffset()}, false
 	if err := r.object("the file", func(name string) error { return r.topLevel(&doc, name) }); err != nil {
 		return nil, err
@@ -82,7 +85,9 @@ func (r *reader) document() (*Stack, error) {
 			return nil, fmt.Errorf("it is state version %g, and the newest that this release reads is %d; upgrade Plumbline",
 				version, latestVersion)
 		}
-		return link(doc.resources, doc.stackName, func(urn.URN) *check.Resource { return nil }), nil
+		stack := link(doc.resources, doc.stackName, func(urn.URN) *check.Resource { return nil })
+		stack.Scope = doc.ahead.finish()
+		return stack, nil
 	case doc.preview.found, doc.preview.failed:
 		return doc.preview.stack()
 	case doc.otherKind != "":
@@ -155,7 +160,10 @@ func (r *reader) deployment(doc *document) error {
 		}
 		return r.array(`"resources"`, func() error {
 			resource, err := r.resource()
-			doc.resources = append(doc.resources, resource)
+			if err == nil {
+				doc.resources = append(doc.resources, resource)
+				doc.ahead.offer(doc.resources)
+			}
 			return err
 		})
 	})

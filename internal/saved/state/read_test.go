@@ -37,7 +37,7 @@ const export = `{"version": 3, "deployment": ` + deployment + "}\n"
 
 func readAll(input string) ([]*Stack, error) {
 	var stacks []*Stack
-	err := Read(strings.NewReader(input), func(stack *Stack) { stacks = append(stacks, stack) })
+	err := Read(strings.NewReader(input), nil, func(stack *Stack) { stacks = append(stacks, stack) })
 	return stacks, err
 }
 
@@ -232,7 +232,7 @@ func TestLimitsStopTheReading(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			input := &counter{reader: test.input}
-			if err := Read(input, func(*Stack) {}); !errors.Is(err, test.want) || input.size > test.maxRead {
+			if err := Read(input, nil, func(*Stack) {}); !errors.Is(err, test.want) || input.size > test.maxRead {
 				t.Errorf("got %v after %d bytes", err, input.size)
 			}
 		})

@@ -95,7 +95,7 @@ func (r *reader) propertyDependencies() (map[string][]string, error) {
 // file lacks comes from missing, which may return nil.
 func link(saved []*Resource, fallbackName string, missing func(urn.URN) *check.Resource) *Stack {
 	providers := map[string]*check.Resource{}
-	stack := &Stack{Resources: make([]*Resource, 0, len(saved))}
+	stack := &Stack{Resources: make([]*Resource, 0, len(saved)), Scope: new(harness.Scope)}
 	for _, resource := range saved {
 		if strings.HasPrefix(resource.Type, providerPrefix) {
 			providers[resource.URN] = &resource.Resource

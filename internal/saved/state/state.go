@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
 	"github.com/plumbline-iac/plumbline/check"
+	"github.com/plumbline-iac/plumbline/internal/harness"
 )
 
 // ErrNotState is the cause when a file is JSON of some other kind.
@@ -22,6 +23,8 @@ type Stack struct {
 	// Name is "project/stack". It is empty when the file does not say.
 	Name      string
 	Resources []*Resource
+	// Scope is the one to put the resources in before they are checked.
+	Scope *harness.Scope
 	// Incomplete is a sentence that says why a preview lacks some of the stack's resources, or "".
 	Incomplete string
 	// Preview marks the output of `pulumi preview --json`, and Failed one that ended in an error.
