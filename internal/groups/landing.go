@@ -66,7 +66,7 @@ func ownLandings(resource *check.Resource, group *Group) []Landing {
 	case resource.Inputs.Len() == 0:
 		return nil
 	case role == compute.Instance:
-		landing = instanceLanding(resource, tagged.Of(resource))
+		landing = instanceLanding(resource, tagged.Unread(resource))
 	default:
 		if listed := listedLandings(resource, tagged.Of(resource)); len(listed) > 0 || group == nil {
 			return listed

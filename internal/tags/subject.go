@@ -159,7 +159,9 @@ func (s Subject) Places() []Place {
 	}
 	for _, nested := range s.Special.Nested {
 		steps := strings.Split(nested.Path, ".")
-		for _, holder := range holders(s.Inputs, steps[:len(steps)-1]) {
+		found := holders(s.Inputs, steps[:len(steps)-1])
+		places = slices.Grow(places, len(found))
+		for _, holder := range found {
 			place := Place{
 				Node: holder.Get(steps[len(steps)-1]), Form: nested.Form, Role: nested.Role,
 				Rules: RulesFor(cmp.Or(nested.Like, s.Type)), Fixed: nested.Fixed, Note: nested.Note, Lands: nested.Lands,

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"hash/maphash"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -32,7 +33,7 @@ func (c lazyCodec) Unmarshal(data mem.BufferSlice, message any) error {
 	case *pulumirpc.AnalyzeStackRequest:
 		return eachField(data.Materialize(), func(number protowire.Number, field []byte) error {
 			if number != resourcesField {
-				return merge(field, request)
+				return nil
 			}
 			resource := new(pulumirpc.AnalyzerResource)
 			request.Resources = append(request.Resources, resource)
@@ -43,15 +44,15 @@ func (c lazyCodec) Unmarshal(data mem.BufferSlice, message any) error {
 }
 
 func unmarshalResource(data []byte, resource proto.Message) error {
-	var later []byte
+	rest := make([]byte, 0, 512)
 	err := eachField(data, func(number protowire.Number, field []byte) error {
 		if number != propertiesField && number != providerField {
-			return merge(field, resource)
+			rest = append(rest, field...)
 		}
-		later = append(later, field...)
 		return nil
 	})
-	resource.ProtoReflect().SetUnknown(later)
+	err = cmp.Or(err, proto.Unmarshal(rest, resource))
+	resource.ProtoReflect().SetUnknown(data)
 	return err
 }
 
@@ -92,10 +93,6 @@ func contents(field []byte) []byte {
 	_, _, tagLength := protowire.ConsumeTag(field)
 	data, _ := protowire.ConsumeBytes(field[tagLength:])
 	return data
-}
-
-func merge(data []byte, into proto.Message) error {
-	return proto.UnmarshalOptions{Merge: true}.Unmarshal(data, into)
 }
 
 func eachField(data []byte, visit func(number protowire.Number, field []byte) error) error {

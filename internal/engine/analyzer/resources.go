@@ -40,8 +40,12 @@ func (r *resources) unmarshal(wire *structpb.Struct) (property.Map, error) {
 
 // properties decodes a resource's inputs or, in AnalyzeStack, its outputs.
 func (r *resources) properties(resource proto.Message) (property.Map, error) {
+	data := deferred(resource, propertiesField)
+	if properties, err := plainMap(data); err == nil {
+		return properties, nil
+	}
 	var wire structpb.Struct
-	if err := proto.Unmarshal(deferred(resource, propertiesField), &wire); err != nil {
+	if err := proto.Unmarshal(data, &wire); err != nil {
 		return property.Map{}, err
 	}
 	return r.unmarshal(&wire)

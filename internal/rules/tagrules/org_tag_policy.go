@@ -39,25 +39,25 @@ var orgTagPolicy = check.Policy{
 		if err != nil || !all.HasOrgPolicy() {
 			return check.Checks{}, err
 		}
-		of := func(pass *check.Pass, resource *check.Resource) compliance {
-			return compliance{all.For(pass.Deployment, resource).Org, pass, resource, tagged.Of(resource)}
+		of := func(pass *check.Pass, resource *check.Resource, subject func(*check.Resource) tags.Subject) compliance {
+			return compliance{all.For(pass.Deployment, resource).Org, pass, resource, subject(resource)}
 		}
 		return check.Checks{
 			Resource: func(pass *check.Pass, resource *check.Resource) {
 				if tags.Applies(resource.Type) {
-					of(pass, resource).check()
+					of(pass, resource, tagged.Of).check()
 				}
 			},
 			Stack: func(pass *check.Pass, stack *check.Stack) {
 				overrides := map[*groups.Template][]tags.Set{}
 				for _, landing := range groups.Landings(stack) {
-					of(pass, landing.Resource).checkLanding(landing)
+					of(pass, landing.Resource, tagged.Unread).checkLanding(landing)
 					if landing.Use != nil {
 						overrides[landing.Use.Template] = append(overrides[landing.Use.Template], landing.Direct)
 					}
 				}
 				for _, template := range groups.Of(stack).Templates {
-					of(pass, template.Resource).checkTemplate(overrides[template])
+					of(pass, template.Resource, tagged.Unread).checkTemplate(overrides[template])
 				}
 			},
 		}, nil

@@ -176,11 +176,13 @@ func checkEntry(pass *check.Pass, resource *check.Resource, subject tags.Subject
 
 func checkValueShape(pass *check.Pass, subject tags.Subject, tag tags.Tag) {
 	value := tag.Value
+	if value.Absent() || value.Unknown() || value.Value().IsString() {
+		return
+	}
 	finding := check.Finding{Path: value.Path(), Rule: "value-type", Key: tag.Identity(), Fault: "got " + value.Kind() + ", but a tag holds one string", Fix: "convert it to a string"}
 	_, scalar := value.Text()
 	version := subject.Provider.Version
 	switch {
-	case value.Absent() || value.Unknown() || value.Value().IsString():
 	// A custom resource's schema takes no number or boolean for a string.
 	case !scalar, subject.Special.NodeClass != "":
 		pass.Report(finding)

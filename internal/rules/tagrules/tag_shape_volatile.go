@@ -15,9 +15,12 @@ import (
 func checkVolatileTags(pass *check.Pass, stack *check.Stack) {
 	report := func(resource *check.Resource, role tags.Role, effect string) {
 		seen := map[string]bool{}
-		for _, place := range tagged.Of(resource).Places() {
+		for _, place := range tagged.Unread(resource).Places() {
+			if place.Role != role {
+				continue
+			}
 			for _, tag := range place.Tags().Tags {
-				if place.Role == role && !seen[tag.Key] && tags.Volatile(tag) && !ignoresTag(resource, place, tag.Key) {
+				if !seen[tag.Key] && tags.Volatile(tag) && !ignoresTag(resource, place, tag.Key) {
 					finding := volatileFinding(tag.Entry.Path(), tag, effect, "keep it off the nodes")
 					finding.URN, seen[tag.Key] = resource.URN, true
 					pass.Report(finding)

@@ -26,10 +26,15 @@ func Of(resource *check.Resource) tags.Subject {
 	slot := &recent[maphash.Comparable(seed, resource)%uint64(len(recent))]
 	last := slot.Load()
 	if last == nil || last.resource != resource {
-		last = &reading{resource, tags.New(resource.Type, resource.Inputs, ProviderOf(resource)).Preread()}
+		last = &reading{resource, Unread(resource).Preread()}
 		slot.Store(last)
 	}
 	return last.subject
+}
+
+// Unread is as Of, for a stack check that reads few of the resource's tags.
+func Unread(resource *check.Resource) tags.Subject {
+	return tags.New(resource.Type, resource.Inputs, ProviderOf(resource))
 }
 
 var readProvider = check.PerResource(func(provider *check.Resource) tags.Provider { return tags.ReadProvider(provider.Inputs) })
