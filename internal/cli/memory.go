@@ -14,12 +14,12 @@ var heapFloor = sync.OnceValue(func() []byte { return make([]byte, 128<<20) })
 
 // tuneCollector fits the heap to the inputs, unless the user has.
 func tuneCollector(files []state.File) {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	var largest int64
 	for _, file := range files {
-		if info, err := os.Stat(file.Path); err == nil {
+		if info, err := os.Stat(file.Path); err == nil && info.Size() <= state.MaxSize {
 			largest = max(largest, info.Size())
 		}
 	}
@@ -27,6 +27,8 @@ func tuneCollector(files []state.File) {
 		// The default lets the heap reach twice a stack's size. This takes a sixth off the peak, for a tenth more time.
 		debug.SetGCPercent(70)
 	}
-	heapFloor()
-	preferHugePages(min(6*largest, 1<<30))
+	if !memoryIsCapped() {
+		heapFloor()
+		preferHugePages(min(6*largest, 1<<30))
+	}
 }

@@ -1,9 +1,19 @@
 package cli
 
 import (
+	"math"
 	"runtime"
+	"slices"
 	"syscall"
 )
+
+// memoryIsCapped reports a `ulimit` that counts memory as soon as it is reserved, touched or not.
+func memoryIsCapped() bool {
+	return slices.ContainsFunc([]int{syscall.RLIMIT_DATA, syscall.RLIMIT_AS}, func(resource int) bool {
+		var limit syscall.Rlimit
+		return syscall.Getrlimit(resource, &limit) != nil || limit.Cur != math.MaxUint64
+	})
+}
 
 // preferHugePages marks the next stretch of the heap for huge pages, which Ubuntu gives only on request. Faults on small
 // ones are a tenth of a large audit's time. The stretch is freed untouched, so it takes no memory until the heap grows.

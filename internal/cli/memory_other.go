@@ -2,4 +2,6 @@
 
 package cli
 
+func memoryIsCapped() bool { return false }
+
 func preferHugePages(int64) {}

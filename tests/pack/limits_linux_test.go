@@ -49,3 +49,11 @@ func TestBombsAreRefusedUnderAMemoryCap(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAuditReservesNoMemoryUnderACap(t *testing.T) {
+	t.Parallel()
+	env := rig.New(t)
+	const stack = `{"urn":"urn:pulumi:a::b::pulumi:pulumi:Stack::b-a","type":"pulumi:pulumi:Stack"}`
+	padded := env.WriteFile("state.json", `{"version":3,"deployment":{"resources":[`+stack+`]}}`+strings.Repeat(" ", 48<<20))
+	env.MustRun(rig.Path(), "sh", "-c", `ulimit -d 409600 && exec "$@"`, "sh", rig.Plumbline(t), "audit", padded)
+}

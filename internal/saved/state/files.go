@@ -154,7 +154,7 @@ func Open(path string, stdin io.Reader) (io.ReadCloser, error) {
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, errors.New("it is a folder")
-	} else if err == nil && info.Size() > maxSize {
+	} else if err == nil && info.Size() > MaxSize {
 		return nil, errTooLarge
 	}
 	file, err := os.Open(path)

@@ -53,7 +53,7 @@ func TestFolderWithNoStateFails(t *testing.T) {
 
 func TestOversizedFileIsRefusedUnread(t *testing.T) {
 	writeFiles(t, map[string]string{"huge.json": export})
-	if err := os.Truncate("huge.json", maxSize+1); err != nil {
+	if err := os.Truncate("huge.json", MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
 	if err := (File{Path: "huge.json"}).Read(nil, nil, func(*Stack) { t.Error("it was read") }); !errors.Is(err, errTooLarge) {

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxSize holds some 250,000 resources of a real stack.
-	maxSize = 1 << 30
+	// MaxSize holds some 250,000 resources of a real stack.
+	MaxSize = 1 << 30
 	// maxResourceSize bounds what the JSON decoder holds at once.
 	maxResourceSize = 64 << 20
 	// maxExpansion applies past freeExpansion. Real state shrinks 10 to 20 times, a stack of identical resources
@@ -88,7 +88,7 @@ func (s *source) Read(buffer []byte) (int, error) {
 		n += more
 		s.size += int64(more)
 		switch {
-		case s.size > maxSize:
+		case s.size > MaxSize:
 			err = errTooLarge
 		case s.size > freeExpansion+maxExpansion*(s.stored.size-int64(s.buffered.Buffered())):
 			err = errBomb
