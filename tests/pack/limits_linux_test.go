@@ -21,6 +21,12 @@ func gzipped(start, filler string, mebibytes int) string {
 	return out.String()
 }
 
+// underCap returns the arguments with which sh runs a command in 400 MiB.
+func underCap(t *testing.T, command, file string) []string {
+	t.Helper()
+	return []string{"-c", `ulimit -d 409600 && exec "$@"`, "sh", rig.Plumbline(t), command, file}
+}
+
 // Linux counts Go's heap against RLIMIT_DATA, so a bomb that went off would kill the process.
 func TestBombsAreRefusedUnderAMemoryCap(t *testing.T) {
 	t.Parallel()
@@ -43,7 +49,7 @@ func TestBombsAreRefusedUnderAMemoryCap(t *testing.T) {
 		{"audit", env.WriteFile("nested.json", resource+strings.Repeat("[", 1<<20)), "nest"},
 		{"audit", oversized, "1 GiB"},
 	} {
-		out := env.Run(rig.Path(), "sh", "-c", `ulimit -d 409600 && exec "$@"`, "sh", rig.Plumbline(t), c[0], c[1])
+		out := env.Run(rig.Path(), "sh", underCap(t, c[0], c[1])...)
 		if !strings.Contains(out.String(), c[2]) || strings.Contains(out.String(), "fatal error") {
 			t.Errorf("%s %s: %.600s", c[0], c[1], out)
 		}
@@ -55,5 +61,5 @@ func TestAnAuditReservesNoMemoryUnderACap(t *testing.T) {
 	env := rig.New(t)
 	const stack = `{"urn":"urn:pulumi:a::b::pulumi:pulumi:Stack::b-a","type":"pulumi:pulumi:Stack"}`
 	padded := env.WriteFile("state.json", `{"version":3,"deployment":{"resources":[`+stack+`]}}`+strings.Repeat(" ", 48<<20))
-	env.MustRun(rig.Path(), "sh", "-c", `ulimit -d 409600 && exec "$@"`, "sh", rig.Plumbline(t), "audit", padded)
+	env.MustRun(rig.Path(), "sh", underCap(t, "audit", padded)...)
 }
